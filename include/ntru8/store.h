@@ -1,0 +1,36 @@
+/* Keeping a key in EEPROM, so that a power cut at any moment leaves the old key or the new one,
+ * whole. common.h has the rules that hold for every call. */
+#ifndef NTRU8_STORE_H
+#define NTRU8_STORE_H
+
+#include "common.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* The EEPROM that a ring of records takes: each slot adds a header and a check to its payload. */
+#define NTRU8_RECORD_BYTES(payload_bytes, slots) ((slots) * ((payload_bytes) + 24))
+
+/* The EEPROM that a key takes. Use an address for keys of one length only. */
+#define NTRU8_KEY_STORE_BYTES(key_bytes) NTRU8_RECORD_BYTES(key_bytes, 2)
+
+typedef struct {
+    uint8_t opaque[320];
+} ntru8_store_work;
+
+/* Writes the key, reads it back, and then erases the one before it; each byte takes 3.4 ms.
+ * Fails with NTRU8_BAD_KEY for a key with a blank stretch, such as a failed keypair's, or with
+ * NTRU8_BAD_ARGUMENT or NTRU8_STORAGE_FAILED. The key before it then stays. */
+NTRU8_MUST_CHECK int ntru8_store_key(void *eeprom_address, const uint8_t *key, size_t length,
+                                     ntru8_store_work *work);
+
+/* Finds the newest whole key, and makes a handle that reads it in place. The handle holds until
+ * the next ntru8_store_key() there. Fails with NTRU8_NO_RECORD or NTRU8_BAD_ARGUMENT. */
+NTRU8_MUST_CHECK int ntru8_load_key(ntru8_key *key, const void *eeprom_address, size_t length,
+                                    ntru8_store_work *work);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,63 @@
+# AVR builds. build/<mcu>/ is the one for users; build/<mcu>-<variant>/ are for the tests.
+
+AVR_CC := avr-gcc
+CLANG ?= clang-22
+AVR_OPT ?= -Os
+AVR_CFLAGS = -std=c99 -gdwarf-2 -ffunction-sections -fdata-sections $(WARNINGS) -Iinclude
+AVR_LDFLAGS := -Wl,--gc-sections
+
+flags_O0 := -O0
+flags_O2 := -O2
+flags_O3 := -O3
+flags_lto := -flto
+flags_portable := -DNTRU8_PORTABLE
+flags_oneblock := -DNTRU8_TEST_ONE_BLOCK
+# clang compiles the C; binutils assembles and links.
+compiler_clang = $(CLANG) --target=avr -mno-relax -isystem $(AVR_LIBC_INCLUDE)
+AVR_LIBC_INCLUDE = $(patsubst %/avr/io.h,%,$(filter %/avr/io.h,$(shell \
+    $(AVR_CC) -mmcu=atmega1281 -M -include avr/io.h -xc /dev/null)))
+
+PUBLIC_FUNCTIONS = $(sort $(shell grep -ohP 'ntru8_\w+(?=\x28)' include/ntru8/*.h) \
+    $(filter harness_%,$(HARNESS_FUNCTIONS)))
+HARNESS_FUNCTIONS := harness_key harness_generator harness_start_timer harness_key_room
+KEEP = $(addprefix -Wl$(comma)-u$(comma),$(1))
+comma := ,
+
+# $(call avr_rules,<directory>,<mcu>,<variant>)
+define avr_rules
+build/$(1)/%.c.o: %.c $(MAKEFILES_USED)
+	@mkdir -p $$(@D)
+	$$(or $$(compiler_$(3)),$(AVR_CC)) -mmcu=$(2) $$(AVR_OPT) $(flags_$(3)) $$(AVR_CFLAGS) -MMD -MP -c $$< -o $$@
+
+build/$(1)/%.S.o: %.S $(MAKEFILES_USED)
+	@mkdir -p $$(@D)
+	$(AVR_CC) -mmcu=$(2) -Wa,--gdwarf-2,--fatal-warnings -MMD -MP -c $$< -o $$@
+
+# libgcc's divisions branch on their operands.
+build/$(1)/libntru8.a: $(patsubst %,build/$(1)/%.o,$(C_SOURCES) $(ASM_SOURCES))
+	@rm -f $$@
+	@! avr-nm -u -A $$^ | grep -E ' __u?(div|mod)' || { echo 'The library must not divide.' >&2; exit 1; }
+	avr-gcc-ar rcs $$@ $$^
+
+link_$(1) = $(AVR_CC) -mmcu=$(2) $$(AVR_OPT) $(flags_$(3)) -gdwarf-2
+harness_$(1) := build/$(2)/sim/firmware/harness.c.o build/$(2)/sim/firmware/generator.S.o
+
+# Test firmware: the public functions; the same above 70 KB of data; every symbol, twins too.
+build/$(1)/library.elf: $$(harness_$(1)) build/$(1)/libntru8.a
+	$$(link_$(1)) $(AVR_LDFLAGS) $$(call KEEP,$$(PUBLIC_FUNCTIONS)) $$^ -o $$@
+
+build/$(1)/high.elf: $$(harness_$(1)) build/$(2)/sim/firmware/ballast.S.o build/$(1)/libntru8.a
+	$$(link_$(1)) $(AVR_LDFLAGS) $$(call KEEP,$$(PUBLIC_FUNCTIONS) harness_ballast) $$^ -o $$@
+
+build/$(1)/everything.elf: $$(harness_$(1)) build/$(1)/libntru8.a
+	$$(link_$(1)) -Wl,--whole-archive $$^ -Wl,--no-whole-archive -o $$@
+
+build/$(1)/planted.elf: $$(harness_$(1)) $(patsubst %,build/$(1)/%.o,$(wildcard test/firmware/planted*)) build/$(1)/libntru8.a
+	$$(link_$(1)) $$^ -o $$@
+endef
+
+TEST_MCUS := atmega1281 atmega1284p atmega2560
+VARIANTS := O0 O2 O3 lto clang portable oneblock
+$(foreach mcu,$(sort $(MCU) $(TEST_MCUS)),$(eval $(call avr_rules,$(mcu),$(mcu),)))
+$(foreach mcu,$(TEST_MCUS),$(foreach variant,$(VARIANTS), \
+    $(eval $(call avr_rules,$(mcu)-$(variant),$(mcu),$(variant)))))

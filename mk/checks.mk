@@ -1,0 +1,26 @@
+# Tests, linters and fuzzing.
+
+test: | $(VENV) ## Run the tests, with a quick cut of the slow ones
+	$(PYTHON) -m pytest -q -n auto --dist worksteal $(TESTS)
+
+test-long: | $(VENV) ## Run every test in full
+	NTRU8_LONG=1 $(PYTHON) -m pytest -q -n auto --dist worksteal $(TESTS)
+
+C_FILES = $(shell find include params src sim test examples gateway -name '*.[ch]' -o -name '*.ino')
+PYTHON_SOURCES := sim/ntru8_sim
+
+lint: | $(VENV) ## Run the linters and the type checker
+	@$(VENV)/bin/clang-format --dry-run --Werror $(C_FILES)
+	@cppcheck --quiet --error-exitcode=1 --enable=warning,portability,performance --std=c99 \
+	    --inline-suppr -Iinclude -D__GNUC__=12 -D'ISR(v)=void v(void)' $(filter %.c,$(C_FILES))
+	$(VENV)/bin/ruff format --check --quiet
+	$(VENV)/bin/ruff check --quiet
+	$(VENV)/bin/mypy $(PYTHON_SOURCES)
+	shellcheck .ci/run tools/*.sh
+
+format: | $(VENV) ## Format the C and Python sources
+	@$(VENV)/bin/clang-format -i $(C_FILES)
+	$(VENV)/bin/ruff check --quiet --fix-only
+	$(VENV)/bin/ruff format --quiet
+
+.PHONY: test test-long lint format

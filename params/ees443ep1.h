@@ -1,0 +1,21 @@
+/* ees443ep1, from EESS#1 version 3.1. docs/formats.md explains each number. */
+#ifndef NTRU8_PARAMS_EES443EP1_H
+#define NTRU8_PARAMS_EES443EP1_H
+
+#define EES443EP1_OID            0x00, 0x03, 0x11
+#define EES443EP1_N              443
+#define EES443EP1_D1             9
+#define EES443EP1_D2             8
+#define EES443EP1_D3             5
+#define EES443EP1_DG             148
+#define EES443EP1_DM0            115
+#define EES443EP1_CANDIDATE_BITS 9
+#define EES443EP1_INDEX_BITS     9
+#define EES443EP1_SECURITY_BYTES 16
+
+/* Hash blocks that are always scanned, so that a stream runs out less often than once in 2^128. */
+#define EES443EP1_IGF_BLOCKS 5
+#define EES443EP1_MGF_BLOCKS 5
+#define EES443EP1_G_BLOCKS   37
+
+#endif

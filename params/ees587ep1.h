@@ -1,0 +1,21 @@
+/* ees587ep1, from EESS#1 version 3.1. docs/formats.md explains each number. */
+#ifndef NTRU8_PARAMS_EES587EP1_H
+#define NTRU8_PARAMS_EES587EP1_H
+
+#define EES587EP1_OID            0x00, 0x05, 0x11
+#define EES587EP1_N              587
+#define EES587EP1_D1             10
+#define EES587EP1_D2             10
+#define EES587EP1_D3             8
+#define EES587EP1_DG             196
+#define EES587EP1_DM0            157
+#define EES587EP1_CANDIDATE_BITS 11
+#define EES587EP1_INDEX_BITS     10
+#define EES587EP1_SECURITY_BYTES 24
+
+/* Hash blocks that are always scanned, so that a stream runs out less often than once in 2^128. */
+#define EES587EP1_IGF_BLOCKS 7
+#define EES587EP1_MGF_BLOCKS 6
+#define EES587EP1_G_BLOCKS   55
+
+#endif

@@ -1,0 +1,21 @@
+/* ees743ep1, from EESS#1 version 3.1. docs/formats.md explains each number. */
+#ifndef NTRU8_PARAMS_EES743EP1_H
+#define NTRU8_PARAMS_EES743EP1_H
+
+#define EES743EP1_OID            0x00, 0x06, 0x10
+#define EES743EP1_N              743
+#define EES743EP1_D1             11
+#define EES743EP1_D2             11
+#define EES743EP1_D3             15
+#define EES743EP1_DG             247
+#define EES743EP1_DM0            204
+#define EES743EP1_CANDIDATE_BITS 13
+#define EES743EP1_INDEX_BITS     10
+#define EES743EP1_SECURITY_BYTES 32
+
+/* Hash blocks that are always scanned, so that a stream runs out less often than once in 2^128. */
+#define EES743EP1_IGF_BLOCKS 6
+#define EES743EP1_MGF_BLOCKS 7
+#define EES743EP1_G_BLOCKS   65
+
+#endif

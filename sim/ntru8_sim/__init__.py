@@ -1,0 +1,1 @@
+"""Runs ntru8 on a simulated AVR or on the host, for the tests, the benchmark and the demos."""

@@ -1,0 +1,122 @@
+"""The library's public calls on any target. Sizes come from the public headers."""
+
+import functools
+import hashlib
+import json
+import re
+from typing import Any
+
+from .build import ROOT
+from .target import Argument, Buffer, Target
+
+EESS_SETS = ("ees443ep1", "ees587ep1", "ees743ep1")
+
+
+@functools.cache
+def constants() -> dict[str, int]:
+    """Every numeric macro, without NTRU8_, and the size of every opaque type, without ntru8_."""
+    text = "".join(path.read_text() for path in (ROOT / "include/ntru8").glob("*.h"))
+    found = re.findall(r"#define NTRU8_(\w+) +(\d+)", text)
+    found += [(name, size) for size, name in re.findall(r"opaque\[(\d+)\];\s*} ntru8_(\w+)", text)]
+    return {name: int(value) for name, value in found}
+
+
+OK, BAD_KEY, MESSAGE_TOO_LONG, BAD_CIPHERTEXT, RANDOM_FAILED = range(5)
+NO_RECORD, STORAGE_FAILED, BAD_ARGUMENT, NOT_PREPARED, SEND_FAILED = range(5, 10)
+
+
+@functools.cache
+def vectors(name: str) -> dict[str, Any]:
+    """test/vectors/<name>.json, with the hex turned into bytes."""
+
+    def decoded(case: dict[str, Any]) -> dict[str, Any]:
+        text = ("why", "key", "steps")
+        return {k: v if k in text else bytes.fromhex(v) for k, v in case.items()}
+
+    lists = json.loads((ROOT / f"test/vectors/{name}.json").read_text())
+    return {k: [decoded(case) for case in v] for k, v in lists.items() if isinstance(v, list)}
+
+
+class SeedStream:
+    """SHA-256(seed || counter), the source of the vectors' and digests' random bytes."""
+
+    def __init__(self, seed: bytes) -> None:
+        self._seed, self._counter, self._ready = seed, 0, b""
+
+    def peek(self, length: int) -> bytes:
+        while len(self._ready) < length:
+            self._ready += hashlib.sha256(self._seed + self._counter.to_bytes(4, "big")).digest()
+            self._counter += 1
+        return self._ready[:length]
+
+    def take(self, length: int) -> bytes:
+        taken = self.peek(length)
+        self._ready = self._ready[length:]
+        return taken
+
+
+class Scheme:
+    """One parameter set on one target. Each call returns its status and then its outputs."""
+
+    def __init__(self, target: Target, name: str, memory: str = "ram") -> None:
+        self.target, self.name, self.memory = target, name, memory
+        self.public_bytes = self.size("PUBLIC_KEY")
+        self.secret_bytes = self.size("SECRET_KEY")
+        self.ciphertext_bytes = self.size("CIPHERTEXT")
+
+    def size(self, what: str) -> int:
+        return constants()[f"{self.name.upper()}_{what}_BYTES"]
+
+    def work_bytes(self, operation: str) -> int:
+        return constants()[f"{self.name}_{operation}_work"]
+
+    def _key(self, data: bytes, secret: bool) -> Buffer:
+        self.target.release()
+        return self.target.key(data, self.memory, secret)
+
+    def _call(self, operation: str, *arguments: Argument, work: str | None) -> int:
+        workspace = self.target.buffer(self.work_bytes(work)) if work else None
+        return self.target.public_call(f"ntru8_{self.name}_{operation}", *arguments, work=workspace)
+
+
+class Eess(Scheme):
+    @property
+    def max_message(self) -> int:
+        return self.size("MAX_MESSAGE")
+
+    def encrypt(self, message: bytes, public_key: bytes, random: bytes) -> tuple[int, bytes]:
+        target = self.target
+        key = self._key(public_key, secret=False)
+        out = target.buffer(self.ciphertext_bytes)
+        plain = target.buffer(message, secret=True, writable=False)
+        rng = target.generator(random)
+        status = self._call("encrypt", out, plain, len(message), key, rng, 0, work="encrypt")
+        return status, target.read(out)
+
+    def decrypt(self, ciphertext: bytes, secret_key: bytes) -> tuple[int, bytes]:
+        """Also checks that zeros follow the message."""
+        target = self.target
+        key = self._key(secret_key, secret=True)
+        out, length = target.buffer(self.max_message), target.buffer(target.size_bytes)
+        sealed = target.buffer(ciphertext, writable=False)
+        status = self._call("decrypt", out, length, sealed, len(ciphertext), key, work="decrypt")
+        message, used = target.read(out), int.from_bytes(target.read(length), "little")
+        assert used <= len(message) and not any(message[used:])
+        return status, message[:used]
+
+    def keypair(self, random: bytes) -> tuple[int, bytes]:
+        self.target.release()
+        out = self.target.buffer(self.secret_bytes)
+        status = self._call("keypair", out, self.target.generator(random), 0, work="keypair")
+        return status, self.target.read(out)
+
+    def public_key(self, secret_key: bytes) -> tuple[int, bytes]:
+        key = self._key(secret_key, secret=True)
+        out = self.target.buffer(self.public_bytes)
+        return self._call("public_key", out, key, work=None), self.target.read(out)
+
+    def check_public_key(self, public_key: bytes) -> int:
+        return self._call("check_public_key", self._key(public_key, secret=False), work=None)
+
+    def check_secret_key(self, secret_key: bytes) -> int:
+        return self._call("check_secret_key", self._key(secret_key, secret=True), work="decrypt")

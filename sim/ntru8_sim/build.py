@@ -1,0 +1,75 @@
+"""Where things are built, and what is in a firmware image."""
+
+import bisect
+import fcntl
+import functools
+import os
+import subprocess
+from pathlib import Path
+
+from elftools.elf.elffile import ELFFile
+from elftools.elf.sections import SymbolTableSection
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = ROOT / "build"
+RAM_OFFSET = 0x800000  # where the linker puts the data space
+
+
+def make_environment() -> dict[str, str]:
+    """The environment without an outer make's job server and variables."""
+    return {k: v for k, v in os.environ.items() if k not in ("MAKEFLAGS", "MFLAGS", "MAKELEVEL")}
+
+
+@functools.cache
+def built(name: str) -> Path:
+    """Brings build/<name> up to date. A lock keeps parallel test workers apart."""
+    BUILD.mkdir(exist_ok=True)
+    with (BUILD / ".lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        command = ["make", "-s", f"-j{os.cpu_count()}", f"build/{name}"]
+        subprocess.run(command, cwd=ROOT, env=make_environment(), check=True)
+    return BUILD / name
+
+
+class Firmware:
+    """An AVR ELF file."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.symbols: dict[str, int] = {}
+        self.static_ram = 0
+        self.flash = b""
+        functions: dict[int, str] = {}
+        with path.open("rb") as file:
+            elf = ELFFile(file)
+            for segment in elf.iter_segments("PT_LOAD"):
+                if segment["p_paddr"] < RAM_OFFSET and segment["p_filesz"]:
+                    self.flash = self.flash.ljust(segment["p_paddr"], b"\xff") + segment.data()
+            for section in elf.iter_sections():
+                if section.name in (".data", ".bss", ".noinit"):
+                    self.static_ram += section["sh_size"]
+                if isinstance(section, SymbolTableSection):
+                    for symbol in section.iter_symbols():
+                        if symbol["st_shndx"] != "SHN_ABS":
+                            self.symbols[symbol.name] = symbol["st_value"]
+                        if symbol["st_size"] and symbol["st_value"] < RAM_OFFSET:
+                            functions[symbol["st_value"]] = symbol.name
+        self._starts = sorted(functions)
+        self._functions = functions
+
+    def function_at(self, address: int) -> str:
+        place = bisect.bisect_right(self._starts, address)
+        return self._functions[self._starts[place - 1]] if place else "(start-up)"
+
+    def is_entry(self, address: int) -> bool:
+        return address in self._functions
+
+    def source_line(self, address: int) -> str:
+        command = ["avr-addr2line", "-i", "-e", str(self.path), hex(address)]
+        lines = subprocess.run(command, capture_output=True, text=True, check=False).stdout
+        return " < ".join(lines.replace(f"{ROOT}/", "").splitlines())
+
+
+@functools.cache
+def firmware(name: str) -> Firmware:
+    return Firmware(built(name))

@@ -1,0 +1,107 @@
+"""A simulated chip that runs a whole program."""
+
+import functools
+import re
+import weakref
+from typing import Any
+
+from cffi import FFI
+
+from .build import ROOT, Firmware, built
+from .target import Fault
+
+CLOCK_HZ = 16_000_000
+EEPROM_WRITE_CYCLES = CLOCK_HZ * 34 // 10_000  # 3.4 ms
+ffi = FFI()
+
+
+class PowerCut(Exception):
+    """The power failed where the test asked."""
+
+
+@functools.cache
+def runner() -> Any:
+    header = (ROOT / "sim/runner/runner.h").read_text()
+    ffi.cdef(re.sub(r"^#.*", "", header, flags=re.MULTILINE))
+    return ffi.dlopen(str(built("host/runner.so")))
+
+
+def view(pointer: Any, length: int) -> memoryview:
+    return memoryview(ffi.buffer(pointer, length))
+
+
+class Machine:
+    def __init__(self, image: Firmware, mcu: str = "atmega1281") -> None:
+        self.image = image
+        self.lib = runner()
+        self.state = self.lib.sim_open(mcu.encode(), CLOCK_HZ)
+        if not self.state:
+            raise ValueError(f"simavr has no {mcu}")
+        weakref.finalize(self, self.lib.sim_close, self.state)
+        self.ram = view(self.state.ram, self.state.ram_bytes)
+        self.flash = view(self.state.flash, self.state.flash_bytes)
+        self.eeprom = view(self.state.eeprom, self.state.eeprom_bytes)
+        self.flash[: len(image.flash)] = image.flash
+        self.state.stack_floor = self.state.ram_start + image.static_ram
+        self.power_up()
+
+    def power_up(self, address: int = 0) -> None:
+        """RAM is lost; the EEPROM stays."""
+        start = self.state.ram_start
+        self.ram[start:] = b"\x3c" * (len(self.ram) - start)
+        self.lib.sim_reset(self.state, address)
+
+    def cut_power_at(self, write: int, leaving: int = 0xFF) -> None:
+        """Loses power during this EEPROM write, counted from 1 in each call or boot."""
+        self.state.cut_at_write = write
+        self.state.cut_value = leaving
+
+    def run(self, cycles: int) -> bool:
+        """Returns whether the code is still running."""
+        lib, state = self.lib, self.state
+        outcome = lib.sim_run(state, cycles)
+        if outcome == lib.SIM_POWER_CUT:
+            state.cut_at_write = 0
+            raise PowerCut
+        faults = {
+            lib.SIM_CRASH: "crash",
+            lib.SIM_STACK_OVERFLOW: "stack overflow",
+            lib.SIM_STRAY_ACCESS: "access outside the buffers",
+            lib.SIM_LEAK: "a secret steers the path",
+        }
+        if outcome in faults:
+            raise Fault(self._describe(faults[outcome]))
+        return bool(outcome == lib.SIM_RUNNING)
+
+    def _describe(self, fault: str) -> str:
+        state, image = self.state, self.image
+        text = f"{fault} in {image.function_at(state.fault_pc)}"
+        text += f" at {image.source_line(state.fault_pc)}"
+        for depth in reversed(range(state.depth)):
+            text += f", called from {image.source_line(state.call_stack[depth].site)}"
+        return f"{text} (pc {state.fault_pc:#x}, address {state.fault_address:#x})"
+
+    def uart_read(self) -> bytes:
+        data = bytes(view(self.state.uart_out, self.state.uart_out_bytes))
+        self.state.uart_out_bytes = 0
+        return data
+
+    def uart_write(self, data: bytes) -> None:
+        used = self.state.uart_in_bytes
+        view(self.state.uart_in, self.lib.SIM_UART_BYTES)[used : used + len(data)] = data
+        self.state.uart_in_bytes += len(data)
+
+    def run_until(self, ending: bytes, cycles: int = 100_000_000) -> bytes:
+        """Returns what the UART sends, up to the moment that it has sent `ending`."""
+        output = b""
+        limit = self.state.cycles + cycles
+        while ending not in output:
+            running = self.run(20_000)
+            output += self.uart_read()
+            if ending not in output and (not running or self.state.cycles > limit):
+                raise Fault(f"no {ending!r} after {output!r}")
+        return output
+
+    @property
+    def peak_stack(self) -> int:
+        return int(self.state.stack_top - self.state.lowest_stack)

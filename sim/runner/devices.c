@@ -1,0 +1,111 @@
+/* The EEPROM, the UART and the test generator's port. The EEPROM replaces simavr's, which has no
+ * stalls, no write time and no way to lose power. */
+#include "machine.h"
+#include <simavr/avr_adc.h>
+#include <simavr/avr_uart.h>
+#include <string.h>
+
+enum {
+    EERE = 1,
+    EEPE = 2,
+    EEMPE = 4,
+    READ_STALL = 4,
+    WRITE_STALL = 2,
+    ARMED_CYCLES = 4
+};
+
+static uint8_t read_eeprom_control(avr_t *avr, avr_io_addr_t address, void *context) {
+    const machine *m = context;
+    return (uint8_t)((avr->data[address] & ~(EERE | EEPE | EEMPE)) |
+                     (avr->cycle < m->eeprom_busy_until ? EEPE : 0) |
+                     (avr->cycle < m->eeprom_armed_until ? EEMPE : 0));
+}
+
+static void program_byte(machine *m, uint16_t cell) {
+    sim_chip *chip = &m->chip;
+    chip->eeprom[cell] = chip->ram[EEDR] | chip->eeprom_stuck[cell];
+    chip->eeprom_taint[cell] = chip->ram_taint[EEDR];
+    chip->eeprom_wear[cell]++;
+    if (++chip->eeprom_writes == chip->cut_at_write) {
+        chip->eeprom[cell] = chip->cut_value;
+        stop(m, SIM_POWER_CUT, cell);
+    }
+    m->avr->cycle += WRITE_STALL;
+    m->eeprom_busy_until = m->avr->cycle + chip->eeprom_write_cycles;
+    m->eeprom_armed_until = 0;
+}
+
+static void write_eeprom_control(avr_t *avr, avr_io_addr_t address, uint8_t value, void *context) {
+    machine *m = context;
+    uint16_t cell = data_pair(m, EEARL);
+    bool armed = avr->cycle < m->eeprom_armed_until;
+    avr->data[address] = value;
+    if ((value & (EERE | EEPE)) &&
+        (cell >= m->chip.eeprom_bytes || avr->cycle < m->eeprom_busy_until)) {
+        stop(m, SIM_STRAY_ACCESS, cell);
+    } else if (value & EERE) {
+        avr->data[EEDR] = m->chip.eeprom[cell];
+        m->chip.ram_taint[EEDR] = m->chip.eeprom_taint[cell];
+        avr->cycle += READ_STALL;
+    } else if ((value & EEPE) && armed) {
+        program_byte(m, cell);
+    } else if ((value & EEMPE) && !armed) {
+        m->eeprom_armed_until = avr->cycle + ARMED_CYCLES + 1;
+    }
+}
+
+static uint8_t read_random(avr_t *avr, avr_io_addr_t address, void *context) {
+    sim_chip *chip = context;
+    (void)avr;
+    if (address == RANDOM_FAILED) {
+        return chip->random_drawn > chip->random_bytes;
+    }
+    return chip->random_drawn++ < chip->random_bytes ? chip->random[chip->random_drawn - 1] : 0xa5;
+}
+
+static avr_irq_t *uart_line(machine *m, int line) {
+    return avr_io_getirq(m->avr, AVR_IOCTL_UART_GETIRQ('0'), line);
+}
+
+static void on_uart(avr_irq_t *irq, uint32_t value, void *context) {
+    machine *m = context;
+    if (irq->irq != UART_IRQ_OUTPUT) {
+        m->uart_ready = irq->irq == UART_IRQ_OUT_XON;
+    } else if (m->chip.uart_out_bytes < SIM_UART_BYTES) {
+        m->chip.uart_out[m->chip.uart_out_bytes++] = (uint8_t)value;
+    }
+}
+
+void feed_uart(machine *m) {
+    sim_chip *chip = &m->chip;
+    uint32_t sent = 0;
+    while (m->uart_ready && sent < chip->uart_in_bytes) {
+        avr_raise_irq(uart_line(m, UART_IRQ_INPUT), chip->uart_in[sent++]);
+    }
+    chip->uart_in_bytes -= sent;
+    memmove(chip->uart_in, chip->uart_in + sent, chip->uart_in_bytes);
+}
+
+void sim_set_adc(sim_chip *chip, uint32_t millivolts) {
+    avr_t *avr = ((machine *)chip)->avr;
+    avr_raise_irq(avr_io_getirq(avr, AVR_IOCTL_ADC_GETIRQ, ADC_IRQ_ADC0), millivolts);
+}
+
+static void on_read(machine *m, unsigned address, avr_io_read_t handler) {
+    m->avr->io[AVR_DATA_TO_IO(address)].r.c = handler;
+    m->avr->io[AVR_DATA_TO_IO(address)].r.param = m;
+}
+
+void attach_devices(machine *m) {
+    on_read(m, EECR, read_eeprom_control);
+    on_read(m, RANDOM_DATA, read_random);
+    on_read(m, RANDOM_FAILED, read_random);
+    m->avr->io[AVR_DATA_TO_IO(EECR)].w.c = write_eeprom_control;
+    m->avr->io[AVR_DATA_TO_IO(EECR)].w.param = m;
+
+    uint32_t no_console_no_sleep = 0;
+    avr_ioctl(m->avr, AVR_IOCTL_UART_SET_FLAGS('0'), &no_console_no_sleep);
+    avr_irq_register_notify(uart_line(m, UART_IRQ_OUTPUT), on_uart, m);
+    avr_irq_register_notify(uart_line(m, UART_IRQ_OUT_XON), on_uart, m);
+    avr_irq_register_notify(uart_line(m, UART_IRQ_OUT_XOFF), on_uart, m);
+}

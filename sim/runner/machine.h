@@ -1,0 +1,104 @@
+/* What the runner's parts share. */
+#ifndef SIM_MACHINE_H
+#define SIM_MACHINE_H
+
+#include "runner.h"
+#include <simavr/sim_avr.h>
+#include <stdbool.h>
+
+/* Data addresses, the same on every supported chip. */
+enum {
+    IO_BASE = 0x20,
+    EECR = 0x3f,
+    EEDR = 0x40,
+    EEARL = 0x41,
+    EEARH = 0x42,
+    RANDOM_DATA = 0x4a,
+    RANDOM_FAILED = 0x4b,
+    RAMPZ = 0x5b,
+    SPL = 0x5d,
+    SPH = 0x5e,
+    SREG = 0x5f
+};
+
+enum {
+    FLAG_C = 1,
+    FLAG_Z = 2,
+    FLAG_N = 4,
+    FLAG_V = 8,
+    FLAG_S = 16,
+    FLAG_H = 32,
+    FLAG_T = 64
+};
+
+typedef enum {
+    OP_OTHER,
+    OP_COMPUTE, /* registers and flags from registers and flags */
+    OP_MOVE,
+    OP_MOVE_PAIR,
+    OP_LOAD,
+    OP_STORE,
+    OP_LOAD_FLASH,
+    OP_PUSH,
+    OP_POP,
+    OP_BRANCH,
+    OP_SKIP,
+    OP_SKIP_IO,
+    OP_CALL,
+    OP_INDIRECT_CALL,
+    OP_INDIRECT_JUMP,
+    OP_RETURN,
+    OP_INVALID
+} op_kind;
+
+enum {
+    NO_REGISTER = 0xff,
+    VIA_NEXT_WORD = 1, /* in `pointer`; 0 is a fixed I/O address */
+};
+
+typedef struct {
+    uint8_t kind;
+    uint8_t reads[2]; /* registers */
+    uint8_t writes;   /* first register */
+    uint8_t write_count;
+    uint8_t reads_flags, writes_flags;
+    uint8_t chains_z; /* the Z flag also depends on its old value */
+    uint8_t pointer;  /* 26, 28 or 30 */
+    uint8_t steps;    /* the pointer moves */
+    uint8_t extended; /* elpm */
+    int16_t displacement;
+} instruction;
+
+typedef struct {
+    sim_chip chip; /* first, so that a sim_chip pointer is a machine pointer */
+    avr_t *avr;
+    instruction decoded[65536];
+    sim_outcome outcome;
+    uint32_t return_address;
+    bool stack_half_set;
+    uint32_t interrupts_off;
+    uint64_t eeprom_armed_until, eeprom_busy_until;
+    bool uart_ready;
+} machine;
+
+void decode(instruction *out, uint16_t opcode);
+
+/* Moves taint as the instruction will move data. `address` is what it loads or stores. */
+void track_taint(machine *m, const instruction *op, uint32_t address);
+
+void attach_devices(machine *m);
+void feed_uart(machine *m);
+
+static inline uint16_t data_pair(const machine *m, unsigned address) {
+    return (uint16_t)(m->avr->data[address] | m->avr->data[address + 1] << 8);
+}
+
+static inline void stop(machine *m, sim_outcome outcome, uint32_t address) {
+    if (m->outcome == SIM_RUNNING) {
+        m->outcome = outcome;
+        m->chip.fault_pc = m->avr->pc;
+        m->chip.fault_address = address;
+    }
+}
+
+#endif

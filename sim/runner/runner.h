@@ -1,0 +1,95 @@
+/* An AVR on libsimavr, watched one instruction at a time.
+ * The Python side reads these declarations as they stand, so they use no macros. */
+#ifndef SIM_RUNNER_H
+#define SIM_RUNNER_H
+
+#include <stdint.h>
+
+typedef enum {
+    SIM_RUNNING,
+    SIM_RETURNED,
+    SIM_HALTED, /* asleep with interrupts off */
+    SIM_POWER_CUT,
+    SIM_CRASH,
+    SIM_STACK_OVERFLOW,
+    SIM_STRAY_ACCESS,
+    SIM_LEAK
+} sim_outcome;
+
+enum {
+    SIM_READ_ONLY = 128, /* a flag in `owner` */
+    SIM_UART_BYTES = 4096,
+    SIM_MAX_DEPTH = 32
+};
+
+typedef struct {
+    uint16_t start, length;
+} sim_buffer;
+
+typedef struct {
+    uint32_t site, target;
+    uint64_t entered;
+} sim_call;
+
+typedef struct {
+    /* Memory. RAM begins with the registers and I/O. */
+    uint8_t *ram, *flash, *eeprom;
+    uint32_t ram_start, ram_bytes, flash_bytes, eeprom_bytes;
+
+    /* The stack may use stack_floor to stack_top. If `guard` is set, every other access must fall
+     * in a buffer: `owner` has its number, from 1, for each RAM byte. */
+    uint16_t stack_floor, stack_top;
+    uint8_t guard;
+    uint8_t *owner;
+    sim_buffer buffers[128];
+
+    /* Taint: nonzero for each secret byte. */
+    uint8_t track_taint;
+    uint8_t *ram_taint, *flash_taint, *eeprom_taint;
+    uint8_t flag_taint;
+    uint32_t declassify_address;
+    uint32_t declassified; /* bit r: something was declassified for reason r */
+
+    /* What the test firmware's generator hands out. */
+    const uint8_t *random;
+    uint32_t random_bytes, random_drawn;
+
+    /* The power fails during write number cut_at_write, from 1, and leaves cut_value there. */
+    uint32_t eeprom_write_cycles;
+    uint32_t eeprom_writes, cut_at_write;
+    uint8_t cut_value;
+    uint32_t *eeprom_wear;
+    uint8_t *eeprom_stuck; /* bits that a worn cell can no longer clear */
+
+    uint8_t uart_out[SIM_UART_BYTES], uart_in[SIM_UART_BYTES];
+    uint32_t uart_out_bytes, uart_in_bytes;
+
+    /* Measures since sim_start(). The profile has an entry for each word of flash. */
+    uint64_t cycles, trace;
+    uint16_t lowest_stack;
+    uint32_t interrupts, longest_interrupts_off;
+    uint8_t profile;
+    uint64_t *own_cycles, *total_cycles, *calls;
+
+    uint32_t fault_pc, fault_address;
+    sim_call call_stack[SIM_MAX_DEPTH];
+    uint32_t depth;
+} sim_chip;
+
+/* NULL if simavr has no such chip. */
+sim_chip *sim_open(const char *mcu, uint32_t frequency);
+void sim_close(sim_chip *chip);
+
+/* Resets the chip as a power-up does, to start at `address`. The EEPROM stays. */
+void sim_reset(sim_chip *chip, uint32_t address);
+
+/* Sets up a call to `address`, on the stack at stack_top, and clears the measures. */
+void sim_start(sim_chip *chip, uint32_t address, uint8_t interrupts_on);
+
+/* SIM_RUNNING if the cycles were used up. */
+sim_outcome sim_run(sim_chip *chip, uint64_t cycles);
+
+uint8_t sim_status_register(const sim_chip *chip);
+void sim_set_adc(sim_chip *chip, uint32_t millivolts);
+
+#endif

@@ -1,0 +1,72 @@
+; What every assembly file shares: routine frames, saved registers and pointer steps.
+;
+; Routines follow avr-gcc's convention: arguments from r25 down, r2-r17 and r28-r29 kept, r1 zero
+; on return. Every branch and skip tests public values only. Addresses may be secret, because an
+; AVR has no cache.
+#include <avr/io.h>
+
+#define IO(name) _SFR_IO_ADDR(name)
+
+; Each routine has a section of its own, so that --gc-sections drops the unused ones.
+.macro ROUTINE name
+        .section .text.\name,"ax",@progbits
+        .global \name
+        .type   \name, @function
+\name:
+.endm
+
+.macro END name
+        .size   \name, . - \name
+.endm
+
+; SAVE and RESTORE take the same list.
+.macro SAVE registers:vararg
+  .irp register, \registers
+        push    \register
+  .endr
+.endm
+
+.macro RESTORE first, rest:vararg
+  .ifnb \rest
+        RESTORE \rest
+  .endif
+        pop     \first
+.endm
+
+#define CALL_SAVED 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 28, 29
+
+; Returns from a routine that multiplied.
+.macro RETURN
+        clr     r1
+        ret
+.endm
+
+; pair += bytes, for a pair in r16-r31.
+.macro ADVANCE pair, bytes
+        subi    \pair, lo8(-(\bytes))
+        sbci    \pair + 1, hi8(-(\bytes))
+.endm
+
+; pair = the 16-bit field at pointer + offset, and back.
+.macro LOAD_PAIR pair, pointer, offset
+        ldd     \pair, \pointer + \offset
+        ldd     \pair + 1, \pointer + \offset + 1
+.endm
+
+.macro STORE_PAIR pointer, offset, pair
+        std     \pointer + \offset, \pair
+        std     \pointer + \offset + 1, \pair + 1
+.endm
+
+; Counts down and repeats a loop that is too long for a conditional branch.
+.macro REPEAT counter, label
+        dec     \counter
+        breq    .Lcounted\@
+        rjmp    \label
+.Lcounted\@:
+.endm
+
+; The pointer registers as numbers, for the macros above.
+x_pair = 26
+y_pair = 28
+z_pair = 30

@@ -1,0 +1,301 @@
+; Sparse ternary times dense, mod (2048, x^N - 1), by the hybrid method: a block of 16 output
+; coefficients stays in registers while every index is scanned.
+; kernel/ring_kernels.h has the layout of words and rings, and the contract.
+;
+; Each index becomes a pointer into the ring. The ring ends in a copy of its first segment, so
+; pointers wrap once per segment of 8 blocks and never in the inner loop. They aim at a segment's
+; last block, and `back` counts down to it.
+#ifdef __AVR__
+#include "avr.inc"
+
+BLOCK_BYTES = 24
+SEGMENT_BYTES = 8 * BLOCK_BYTES
+
+; ntru8_ring_pass, from the end of its pointer table. The table is filled up to that end.
+TABLE_BYTES = 62
+OUT         = 0
+OUT_REST    = 2
+ADDEND      = 4
+ADDEND_REST = 6
+RING        = 8
+PLUS        = 10
+MINUS       = 12
+DEGREE      = 14
+WEIGHT      = 16
+ORIGIN      = 17
+BLOCKS      = 18
+TABLE_USED  = 19
+PLUS_END    = 20
+
+; Word k of the block is r(k), r(16+k), r(8+k): the guard bits sit where andi and ori reach.
+sum_low  = 0
+sum_top  = 8
+sum_mid  = 16
+byte     = 24
+list_end = 25                   ; low address byte at which the current sign's pointers end
+back     = 30
+plan     = 31                   ; 2 * weight, and where to enter each loop of three terms
+
+ENTER_SUB_1 = 0
+ENTER_ADD_1 = 6
+ENTER_ADD_2 = 7                 ; T stands for ENTER_SUB_2
+
+; Used between blocks, when the sums are free.
+degree   = 2
+base     = 4
+origin   = 6
+zero     = 7
+limit    = 8
+ring_end = 10
+pointer  = 16
+index    = 18
+mask     = 20
+count    = 22
+
+.macro AIM
+        ld      XL, Y+
+        ld      XH, Y+
+        sub     XL, back
+        sbci    XH, 0
+.endm
+
+.macro TERM first, carrying
+        AIM
+  .irp k, 0, 1, 2, 3, 4, 5, 6, 7
+        ld      byte, X+
+        \first  sum_low + \k, byte
+        ld      byte, X+
+        \carrying sum_mid + \k, byte
+        ld      byte, X+
+        \carrying sum_top + \k, byte
+  .endr
+.endm
+
+; Two guard bits absorb three carries when clear, and three borrows when set.
+.macro CLEAR_GUARDS
+  .irp k, 0, 1, 2, 3, 4, 5, 6, 7
+        andi    sum_mid + \k, 0xe7
+  .endr
+.endm
+
+.macro SET_GUARDS
+  .irp k, 0, 1, 2, 3, 4, 5, 6, 7
+        ori     sum_mid + \k, 0x18
+  .endr
+.endm
+
+; The field at `offset` moves on to the last block of its first segment.
+.macro AIM_FIELD offset
+        LOAD_PAIR pointer, Y, \offset
+        add     pointer, back
+        adc     pointer + 1, zero
+        STORE_PAIR Y, \offset, pointer
+.endm
+
+; The field at `now` moves on to the last block of the next segment, which starts at `rest`.
+.macro NEXT_SEGMENT now, rest
+        LOAD_PAIR pointer, Y, \rest
+        ADVANCE pointer, SEGMENT_BYTES
+        STORE_PAIR Y, \rest, pointer
+        ADVANCE pointer, -BLOCK_BYTES
+        STORE_PAIR Y, \now, pointer
+.endm
+
+; void ntru8_ring_pass_avr(ntru8_ring_pass *pass)
+ROUTINE ntru8_ring_pass_avr
+        SAVE    CALL_SAVED
+        movw    YL, r24
+        adiw    YL, TABLE_BYTES
+        clr     zero
+
+        ldd     byte, Y + BLOCKS        ; the first segment takes the odd blocks
+        dec     byte
+        andi    byte, 7
+        ldi     back, BLOCK_BYTES
+        mul     byte, back
+        mov     back, r0
+        AIM_FIELD OUT
+        LOAD_PAIR base, Y, RING
+        add     base, back
+        adc     base + 1, zero
+        LOAD_PAIR degree, Y, DEGREE
+        ldd     origin, Y + ORIGIN
+        push    back
+
+        movw    ZL, YL
+        LOAD_PAIR x_pair, Y, MINUS
+        rcall   .Lpointers
+        std     Y + PLUS_END, ZL
+        LOAD_PAIR x_pair, Y, PLUS
+        rcall   .Lpointers
+        pop     back
+
+        ldd     plan, Y + WEIGHT        ; weight mod 3 says where the loops are entered
+        mov     count, plan
+        lsl     plan
+        mov     list_end, plan
+        lsl     list_end
+1:      subi    count, 3
+        brcc    1b
+        subi    count, -3
+        bst     count, 1
+        sbrc    count, 0
+        ori     plan, 1 << ENTER_SUB_1
+        LOAD_PAIR pointer, Y, ADDEND
+        or      pointer, pointer + 1
+        breq    2f
+        subi    list_end, -2            ; the addend is one more pointer, and the first
+        AIM_FIELD ADDEND
+        rjmp    3f
+2:      subi    count, 1                ; without it, the first term is loaded and not added
+        brcc    3f
+        ldi     count, 2
+3:      sbrc    count, 0
+        ori     plan, 1 << ENTER_ADD_1
+        sbrc    count, 1
+        ori     plan, 1 << ENTER_ADD_2
+        std     Y + TABLE_USED, list_end
+
+.Lsegment:
+        ldd     byte, Y + TABLE_USED
+        sbrs    byte, 1
+        rjmp    .Lblock
+        movw    XL, YL
+        sub     XL, byte
+        sbci    XH, 0
+        LOAD_PAIR pointer, Y, ADDEND
+        st      X+, pointer
+        st      X+, pointer + 1
+
+.Lblock:
+        ldd     list_end, Y + PLUS_END
+        ldd     byte, Y + TABLE_USED
+        sub     YL, byte
+        sbci    YH, 0
+        AIM
+  .irp k, 0, 1, 2, 3, 4, 5, 6, 7
+        ld      sum_low + \k, X+
+        ld      sum_mid + \k, X+
+        ld      sum_top + \k, X+
+  .endr
+        sbrc    plan, ENTER_ADD_2
+        rjmp    .Ladd_2
+        sbrc    plan, ENTER_ADD_1
+        rjmp    .Ladd_1
+        rjmp    .Ladd_3
+.Ladd:  CLEAR_GUARDS
+.Ladd_3: TERM   add, adc
+.Ladd_2: TERM   add, adc
+.Ladd_1: TERM   add, adc
+        cpse    YL, list_end
+        rjmp    .Ladd
+
+        mov     byte, plan
+        andi    byte, 0x3e
+        add     list_end, byte
+        brtc    1f
+        SET_GUARDS
+        rjmp    .Lsub_2
+1:      sbrs    plan, ENTER_SUB_1
+        rjmp    .Lsub
+        SET_GUARDS
+        rjmp    .Lsub_1
+.Lsub:  SET_GUARDS
+        TERM    sub, sbc
+.Lsub_2: TERM   sub, sbc
+.Lsub_1: TERM   sub, sbc
+        cpse    YL, list_end
+        rjmp    .Lsub
+
+        CLEAR_GUARDS
+        LOAD_PAIR x_pair, Y, OUT
+        sub     XL, back
+        sbci    XH, 0
+  .irp k, 0, 1, 2, 3, 4, 5, 6, 7
+        st      X+, sum_low + \k
+        st      X+, sum_mid + \k
+        st      X+, sum_top + \k
+  .endr
+        subi    back, BLOCK_BYTES
+        brcs    1f
+        rjmp    .Lblock
+
+1:      ldd     byte, Y + BLOCKS
+        subi    byte, 9
+        brcc    1f
+        RESTORE CALL_SAVED
+        RETURN
+
+1:      inc     byte
+        std     Y + BLOCKS, byte
+        NEXT_SEGMENT OUT, OUT_REST
+        NEXT_SEGMENT ADDEND, ADDEND_REST
+
+        ; A pointer wraps if its next segment would start past the ring's N words.
+        LOAD_PAIR degree, Y, DEGREE
+        movw    ring_end, degree
+  .rept 2
+        add     ring_end, degree
+        adc     ring_end + 1, degree + 1
+  .endr
+        LOAD_PAIR pointer, Y, RING
+        add     pointer, ring_end
+        adc     pointer + 1, ring_end + 1
+        ADVANCE pointer, -BLOCK_BYTES
+        movw    limit, pointer
+        ldd     count, Y + WEIGHT
+        movw    XL, YL
+.Lwrap:
+  .rept 2
+        ld      pointer + 1, -Y
+        ld      pointer, -Y
+        cp      limit, pointer
+        cpc     limit + 1, pointer + 1
+        sbc     mask, mask
+        sbc     mask + 1, mask + 1
+        and     mask, ring_end
+        and     mask + 1, ring_end + 1
+        sub     pointer, mask
+        sbc     pointer + 1, mask + 1
+        ADVANCE pointer, SEGMENT_BYTES
+        STORE_PAIR Y, 0, pointer
+  .endr
+        dec     count
+        brne    .Lwrap
+        movw    YL, XL
+        ldi     back, SEGMENT_BYTES - BLOCK_BYTES
+        rjmp    .Lsegment
+
+; Turns `weight` indices at X into pointers below Z. Output coefficient 0 takes the source's
+; coefficient -index, which is in word w with 2w + origin = -index mod N.
+.Lpointers:
+        ldd     count, Y + WEIGHT
+1:      ld      index, X+
+        ld      index + 1, X+
+        movw    pointer, degree
+        cp      zero, origin
+        sbc     pointer, index
+        sbc     pointer + 1, index + 1
+        mov     mask, pointer           ; add N if odd, which gives 2w
+        lsr     mask
+        sbc     mask, mask
+        sbc     mask + 1, mask + 1
+        and     mask, degree
+        and     mask + 1, degree + 1
+        add     pointer, mask
+        adc     pointer + 1, mask + 1
+        movw    index, pointer
+        lsr     index + 1
+        ror     index
+        add     pointer, index          ; 3w
+        adc     pointer + 1, index + 1
+        add     pointer, base
+        adc     pointer + 1, base + 1
+        st      -Z, pointer + 1
+        st      -Z, pointer
+        dec     count
+        brne    1b
+        ret
+END ntru8_ring_pass_avr
+
+#endif

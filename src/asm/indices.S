@@ -1,0 +1,192 @@
+; Drawing distinct indices from a hash stream. kernel/index_kernels.h has the contracts.
+#ifdef __AVR__
+#include "avr.inc"
+
+; ntru8_index_scan
+INDICES    = 0
+SEEN       = 2
+ENDS       = 4
+DEGREE     = 10
+LIMIT      = 12
+FILLED     = 14
+BITS       = 16
+RECIPROCAL = 17
+LACKING    = 18
+FACTOR     = 19
+WINDOW     = 20
+BLOCK_END  = 22                 ; low address byte
+
+ends       = 2                  ; three pairs: where each polynomial's indices end
+seen       = 8
+degree     = 10
+limit      = 12
+stream     = 14
+oldest     = 16                 ; the last three stream bytes; fmul wants r16-r23
+middle     = 17
+newest     = 18
+factor     = 19                 ; 2^(position of the candidate's last bit in `newest`)
+lacking    = 20                 ; bits still to read for the candidate, less one
+step       = 21                 ; 2^(bits - 8)
+tag        = 22
+mask       = 23
+index      = 24
+
+; Y is the scan, Z the next free index, and X serves for the stream and for `seen`.
+
+; index = the last `bits` bits before the factor's position.
+.macro CUT_CANDIDATE
+        fmul    middle, factor
+        movw    index, r0
+        fmul    newest, factor
+        or      index, r1
+        fmul    oldest, factor
+        or      index + 1, r0
+        mov     mask, step
+        dec     mask
+        and     index + 1, mask
+        mul     factor, step            ; rotate on to the next candidate's position
+        mov     factor, r0
+        or      factor, r1
+.endm
+
+; index mod N. The quotient, estimated from the high byte, is at most one too small.
+.macro REDUCE
+        ldd     tag, Y + RECIPROCAL
+        mul     index + 1, tag
+        mov     tag, r1
+        inc     tag
+        mul     tag, degree
+        sub     index, r0
+        sbc     index + 1, r1
+        mul     tag, degree + 1
+        sub     index + 1, r0
+        mov     r0, index + 1
+        lsl     r0
+        sbc     r0, r0
+        mov     r1, r0
+        and     r0, degree
+        and     r1, degree + 1
+        add     index, r0
+        adc     index + 1, r1
+.endm
+
+.macro COMPARE_NEXT end
+        cp      ZL, \end
+        cpc     ZH, \end + 1
+.endm
+
+; void ntru8_index_scan_avr(ntru8_index_scan *scan, const uint8_t block[32])
+ROUTINE ntru8_index_scan_avr
+        SAVE    CALL_SAVED
+        movw    YL, r24
+        movw    stream, r22
+        subi    r22, -32
+        std     Y + BLOCK_END, r22
+        LOAD_PAIR z_pair, Y, INDICES
+  .irp i, 0, 2, 4
+        LOAD_PAIR ends + \i, Y, ENDS + \i
+        add     ends + \i, ZL
+        adc     ends + \i + 1, ZH
+  .endr
+        LOAD_PAIR index, Y, FILLED
+        add     ZL, index
+        adc     ZH, index + 1
+        LOAD_PAIR seen, Y, SEEN
+        LOAD_PAIR degree, Y, DEGREE
+        LOAD_PAIR limit, Y, LIMIT
+        LOAD_PAIR middle, Y, WINDOW
+        ldd     lacking, Y + LACKING
+        ldd     factor, Y + FACTOR
+        ldd     mask, Y + BITS
+        ldi     step, 1
+1:      lsl     step
+        dec     mask
+        cpi     mask, 8
+        brne    1b
+        clt                             ; T: candidates in range are below N already
+        cp      limit, degree
+        cpc     limit + 1, degree + 1
+        brne    .Lread
+        set
+
+.Lread: movw    XL, stream
+        ldd     tag, Y + BLOCK_END
+1:      cpse    XL, tag
+        rjmp    2f
+        rjmp    .Ldone
+2:      mov     oldest, middle
+        mov     middle, newest
+        ld      newest, X+
+        subi    lacking, 8
+        brcc    1b
+        movw    stream, XL
+        ldd     tag, Y + BITS
+        add     lacking, tag
+        CUT_CANDIDATE
+
+        cp      index, limit
+        cpc     index + 1, limit + 1
+        sbc     mask, mask
+        and     index, mask
+        and     index + 1, mask
+        brts    1f
+        REDUCE
+
+        ; tag = 1, 2 or 3 for the polynomial being filled; 0 if all are full or out of range.
+1:      ldi     tag, 3
+        COMPARE_NEXT ends
+        sbci    tag, 0
+        COMPARE_NEXT ends + 2
+        sbci    tag, 0
+        and     tag, mask
+        COMPARE_NEXT ends + 4
+        sbc     mask, mask
+        and     tag, mask
+
+        ; The index is fresh if it was last seen under a lower tag.
+        movw    XL, seen
+        add     XL, index
+        adc     XH, index + 1
+        ld      r0, X
+        cp      r0, tag
+        sbc     mask, mask
+        eor     tag, r0
+        and     tag, mask
+        eor     tag, r0
+        st      X, tag
+        STORE_PAIR Z, 0, index
+        andi    mask, 2
+        add     ZL, mask
+        ldi     mask, 0
+        adc     ZH, mask
+        rjmp    .Lread
+
+.Ldone: STORE_PAIR Y, WINDOW, middle
+        std     Y + LACKING, lacking
+        std     Y + FACTOR, factor
+        LOAD_PAIR index, Y, INDICES
+        sub     ZL, index
+        sbc     ZH, index + 1
+        STORE_PAIR Y, FILLED, z_pair
+        RESTORE CALL_SAVED
+        RETURN
+END ntru8_index_scan_avr
+
+; void ntru8_index_mark_avr(uint8_t *table, const uint8_t *indices, uint8_t count, uint8_t value,
+;                           uint16_t n)
+table = 24
+count = 20
+value = 18
+ROUTINE ntru8_index_mark_avr
+        movw    ZL, r22
+1:      ld      XL, Z+
+        ld      XH, Z+
+        add     XL, table
+        adc     XH, table + 1
+        st      X, value
+        dec     count
+        brne    1b
+        ret
+END ntru8_index_mark_avr
+
+#endif

@@ -1,0 +1,61 @@
+; Copying and wiping RAM. kernel/memory_kernels.h has the contracts.
+#ifdef __AVR__
+#include "avr.inc"
+
+byte = 0
+
+; Runs `step` `length` times: the odd ones singly, then `unroll` at a time.
+.macro UNROLLED step, length, unroll
+        rjmp    2f
+1:      \step
+        dec     \length
+2:      mov     r18, \length
+        andi    r18, \unroll - 1
+        brne    1b
+        rjmp    4f
+3:
+  .rept \unroll
+        \step
+  .endr
+4:      ADVANCE \length, -\unroll
+        brcc    3b
+.endm
+
+.macro COPY_BYTE
+        ld      byte, Z+
+        st      X+, byte
+.endm
+
+.macro WIPE_BYTE
+        st      X+, r1
+.endm
+
+; void ntru8_copy_avr(void *out, const void *in, size_t length)
+; Time depends on length alone, so either address may be secret.
+length = 20
+ROUTINE ntru8_copy_avr
+        movw    XL, r24
+        movw    ZL, r22
+        UNROLLED COPY_BYTE, length, 8
+        ret
+END ntru8_copy_avr
+
+; void ntru8_place_avr(uint8_t *buffer, const uint8_t *in, size_t length, uint8_t offset,
+;                      uint8_t buffer_length)
+; A copy to the secret address buffer + offset.
+offset = 18
+ROUTINE ntru8_place_avr
+        add     r24, offset
+        adc     r25, r1
+        jmp     ntru8_copy_avr
+END ntru8_place_avr
+
+; void ntru8_wipe_avr(void *out, size_t length)
+length = 22
+ROUTINE ntru8_wipe_avr
+        movw    XL, r24
+        UNROLLED WIPE_BYTE, length, 16
+        ret
+END ntru8_wipe_avr
+
+#endif

@@ -1,0 +1,258 @@
+; Between 11-bit packing and words. kernel/ring_kernels.h has the layout and the contracts.
+;
+; Shift the packed stream until the border between two coefficients is a byte border, and it reads
+;   high (3 bits)  low (8) | top (8)  tail (3 bits)
+; The word of those two coefficients is then the bytes low, high | tail, top.
+#ifdef __AVR__
+#include "avr.inc"
+#include "ring.inc"
+
+; The window, ordered so that one movw takes a product or two stream bytes.
+tail = 22
+top  = 23
+low  = 24
+high = 25
+
+.macro WINDOW_LEFT
+        lsl     tail
+        rol     top
+        rol     low
+        rol     high
+.endm
+
+.macro WINDOW_RIGHT
+        lsr     high
+        ror     low
+        ror     top
+        ror     tail
+.endm
+
+; ---- Unpacking. Eight coefficients fill 11 bytes; byte k of a group sits in register group - k.
+group    = 14
+quads    = 18
+sum_low  = 15
+sum_mid  = 16
+sum_top  = 17
+times_8  = 19
+times_16 = 20
+times_32 = 21
+
+; The window from four bytes, starting at byte `first`.
+.macro TAKE first
+  .if (group - \first) & 1
+        movw    low, group - \first - 1
+        movw    tail, group - \first - 3
+  .else
+        mov     high, group - \first
+        mov     low, group - \first - 1
+        mov     top, group - \first - 2
+        mov     tail, group - \first - 3
+  .endif
+.endm
+
+; The window from three bytes, shifted left by a multiplication.
+.macro SPREAD first, factor
+        mul     group - \first, \factor
+        movw    low, r0
+        mul     group - \first - 2, \factor
+        movw    tail, r0
+        mul     group - \first - 1, \factor
+        or      low, r1
+        or      top, r0
+.endm
+
+.macro PUT_WORD pointer
+        andi    high, 0x07
+        andi    tail, 0xe0
+        or      high, tail
+        st      \pointer+, low
+        st      \pointer+, high
+        st      \pointer+, top
+.endm
+
+; The odd words hold every coefficient but the first once, so they give the sum.
+.macro PUT_ODD_WORD
+        PUT_WORD Y
+        add     sum_low, low
+        adc     sum_mid, high
+        adc     sum_top, top
+        andi    sum_mid, 0xe7
+.endm
+
+.macro FETCH load, bytes:vararg
+  .irp k, \bytes
+        \load   group - \k, Z+
+  .endr
+.endm
+
+; N is 3 mod 4, so the stream ends after word 1 or word 5 of a group.
+.macro UNPACK load
+        SAVE    CALL_SAVED
+        movw    YL, r24
+        movw    XL, r22
+        movw    ZL, r20
+        clr     sum_low
+        clr     sum_mid
+        clr     sum_top
+        ldi     times_8, 8
+        ldi     times_16, 16
+        ldi     times_32, 32
+        FETCH   \load, 0, 1
+1:      FETCH   \load, 2, 3, 4
+        SPREAD  0, times_8
+        PUT_WORD X
+        TAKE    1
+        WINDOW_RIGHT
+        WINDOW_RIGHT
+        PUT_ODD_WORD
+        dec     quads
+        brne    2f
+        rjmp    3f
+2:      FETCH   \load, 5, 6, 7, 8, 9
+        TAKE    2
+        WINDOW_LEFT
+        PUT_WORD X
+        SPREAD  4, times_16
+        PUT_ODD_WORD
+        TAKE    5
+        WINDOW_RIGHT
+        PUT_WORD X
+        TAKE    6
+        WINDOW_LEFT
+        WINDOW_LEFT
+        PUT_ODD_WORD
+        dec     quads
+        breq    3f
+        FETCH   \load, 10, 11, 12
+        SPREAD  8, times_32
+        PUT_WORD X
+        TAKE    9
+        PUT_ODD_WORD
+        mov     group, group - 11
+        mov     group - 1, group - 12
+        rjmp    1b
+3:      mul     sum_top, times_8        ; add the two lanes
+        movw    r24, r0
+        mul     sum_mid, times_8
+        or      r24, r1
+        add     r24, sum_low
+        adc     r25, sum_mid
+        andi    r25, 0x07
+        RESTORE CALL_SAVED
+        RETURN
+.endm
+
+; uint16_t ntru8_ring_unpack_avr(uint8_t *odd, uint8_t *even, const uint8_t *packed, uint8_t quads)
+ROUTINE ntru8_ring_unpack_avr
+        UNPACK  ld
+END ntru8_ring_unpack_avr
+
+; The same, with `packed` in the first 64 KB of flash.
+ROUTINE ntru8_ring_unpack_flash_avr
+        UNPACK  lpm
+END ntru8_ring_unpack_flash_avr
+
+; ---- Packing
+groups   = 18
+pending  = 19                   ; the bits of an unfinished output byte
+trit     = 20
+times_32 = 21
+times_8  = 16
+zero     = 17
+
+; The window of the next word plus its two trits.
+.macro NEXT_WINDOW
+        ld      low, Z+
+        ld      high, Z+
+        ld      top, Z+
+        ld      trit, Y+
+        ld      tail, Y+
+        ADD_TRITS low, high, top, trit, tail
+        mov     tail, high
+        andi    high, 0x07
+        andi    tail, 0xe0
+.endm
+
+; Shifts `byte` into the stream: its upper bits finish the pending byte, the rest start the next.
+.macro EMIT byte, factor
+        mul     \byte, \factor
+        or      pending, r1
+        st      X+, pending
+        mov     pending, r0
+.endm
+
+.macro EMIT_WINDOW
+        or      pending, high
+        st      X+, pending
+        st      X+, low
+        st      X+, top
+        mov     pending, tail
+.endm
+
+; void ntru8_ring_add_and_pack_avr(uint8_t *packed, const uint8_t *element, const uint8_t *trits,
+;                                  uint8_t groups)
+ROUTINE ntru8_ring_add_and_pack_avr
+        SAVE    times_8, zero, YL, YH
+        movw    XL, r24
+        movw    ZL, r22
+        movw    YL, r20
+        clr     zero
+        ldi     times_8, 8
+        ldi     times_32, 32
+1:      NEXT_WINDOW
+        mul     high, times_32
+        mov     pending, r0
+        EMIT    low, times_32
+        EMIT    top, times_32
+        mul     tail, times_32
+        or      pending, r1
+        NEXT_WINDOW
+        WINDOW_RIGHT
+        EMIT_WINDOW
+        NEXT_WINDOW
+        WINDOW_LEFT
+        EMIT_WINDOW
+        NEXT_WINDOW
+        mul     high, times_8
+        or      pending, r0
+        EMIT    low, times_8
+        EMIT    top, times_8
+        EMIT    tail, times_8
+        REPEAT  groups, 1b
+        RESTORE times_8, zero, YL, YH
+        RETURN
+END ntru8_ring_add_and_pack_avr
+
+; void ntru8_ring_pack_mod4_avr(uint8_t *packed, const uint8_t *element, uint8_t quads)
+quads  = 20
+first  = 22
+second = 23
+third  = 24
+fourth = 25
+ROUTINE ntru8_ring_pack_mod4_avr
+        movw    XL, r24
+        movw    ZL, r22
+1:      ld      first, Z+
+        ld      second, Z+
+        ldd     third, Z + 1
+        ldd     fourth, Z + 2
+        adiw    ZL, 4
+        andi    first, 0x03
+        andi    second, 0x60
+        andi    third, 0x03
+        andi    fourth, 0x60
+        swap    first
+        or      first, third
+        lsl     first
+        lsl     first
+        swap    fourth
+        or      second, fourth
+        lsr     second
+        or      first, second
+        st      X+, first
+        dec     quads
+        brne    1b
+        ret
+END ntru8_ring_pack_mod4_avr
+
+#endif

@@ -1,0 +1,129 @@
+; What C cannot say on an AVR: flash and EEPROM access, and clearing the stack and registers.
+; base/host.c stands in for this file elsewhere.
+#ifdef __AVR__
+#include "avr.inc"
+
+byte   = 0
+status = 24
+
+; void ntru8_read_flash(void *out, const void *address, size_t length)
+length = 20
+ROUTINE ntru8_read_flash
+        movw    XL, r24
+        movw    ZL, r22
+        rjmp    2f
+1:      lpm     byte, Z+
+        st      X+, byte
+2:      ADVANCE length, -1
+        brcc    1b
+        ret
+END ntru8_read_flash
+
+; void ntru8_read_far_flash(void *out, uint32_t address, size_t length)
+; Keeps RAMPZ. On a chip without it, the address is below 64 KB.
+length      = 18
+saved_rampz = 24
+ROUTINE ntru8_read_far_flash
+        movw    XL, r24
+        movw    ZL, r20
+#ifdef __AVR_HAVE_ELPMX__
+        in      saved_rampz, IO(RAMPZ)
+        out     IO(RAMPZ), r22
+        rjmp    2f
+1:      elpm    byte, Z+
+#else
+        rjmp    2f
+1:      lpm     byte, Z+
+#endif
+        st      X+, byte
+2:      ADVANCE length, -1
+        brcc    1b
+#ifdef __AVR_HAVE_ELPMX__
+        out     IO(RAMPZ), saved_rampz
+#endif
+        ret
+END ntru8_read_far_flash
+
+.macro AWAIT_EEPROM
+.Lbusy\@:
+        sbic    IO(EECR), EEPE
+        rjmp    .Lbusy\@
+.endm
+
+; void ntru8_read_eeprom(void *out, const void *address, size_t length)
+; Waits for a write in progress. Leaves no byte of the data in EEDR.
+address = 22
+length  = 20
+ROUTINE ntru8_read_eeprom
+        movw    XL, r24
+        AWAIT_EEPROM
+        rjmp    2f
+1:      out     IO(EEARH), address + 1
+        out     IO(EEARL), address
+        sbi     IO(EECR), EERE
+        in      byte, IO(EEDR)
+        st      X+, byte
+        ADVANCE address, 1
+2:      ADVANCE length, -1
+        brcc    1b
+        out     IO(EEDR), r1
+        ret
+END ntru8_read_eeprom
+
+; void ntru8_write_eeprom(void *address, uint8_t value)
+; Erases and writes one byte whatever it held, and returns when that is done. Interrupts are off
+; only for the timed start sequence.
+address    = 24
+value      = 22
+saved_sreg = 23
+ROUTINE ntru8_write_eeprom
+        AWAIT_EEPROM
+        cbi     IO(EECR), EEPM0
+        cbi     IO(EECR), EEPM1
+        out     IO(EEARH), address + 1
+        out     IO(EEARL), address
+        out     IO(EEDR), value
+        in      saved_sreg, IO(SREG)
+        cli
+        sbi     IO(EECR), EEMPE
+        sbi     IO(EECR), EEPE
+        out     IO(SREG), saved_sreg
+        AWAIT_EEPROM
+        out     IO(EEDR), r1
+        ret
+END ntru8_write_eeprom
+
+; uint8_t ntru8_declassify(uint8_t value, uint8_t reason)
+; Returns its value. The simulator's taint tracker watches this address.
+ROUTINE ntru8_declassify
+        ret
+END ntru8_declassify
+
+; int ntru8_scrub(int status, uint8_t stack_units)
+; Zeroes 8 * stack_units bytes below the stack pointer, the call-used registers and the flags, and
+; returns status. It pushes the zeros, so an interrupt may come at any time.
+units = 22
+ROUTINE ntru8_scrub
+        in      XL, IO(SPL)
+        in      XH, IO(SPH)
+1:
+  .rept 8
+        push    r1
+  .endr
+        dec     units
+        brne    1b
+        clt
+        sub     r0, r0
+        in      r0, IO(SREG)
+        cli
+        out     IO(SPH), XH
+        out     IO(SREG), r0            ; the next instruction still runs before an interrupt
+        out     IO(SPL), XL
+        clr     r0
+  .irp pair, 18, 20, 22, 26, 30
+        movw    \pair, r0
+  .endr
+        ret
+END ntru8_scrub
+
+#endif

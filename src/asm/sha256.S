@@ -1,0 +1,111 @@
+; The SHA-256 compression function. sha256.inc explains the slots and the registers.
+#ifdef __AVR__
+#include "avr.inc"
+#include "sha256.inc"
+
+pairs = 30
+
+; The constants are immediates, so there is no table that could land above 64 KB.
+.macro ROUND_PAIRS even, odd, rest:vararg
+        ADD_CONSTANT t1_even, \even
+        ADD_CONSTANT t1_odd, \odd
+        rcall   .Lnext_pair
+  .ifnb \rest
+        ROUND_PAIRS \rest
+  .endif
+.endm
+
+; A label that sha256_stream.S enters at. These do not follow the C convention.
+.macro ENTRY name
+        .global \name
+\name:
+.endm
+
+; void ntru8_sha256_compress_avr(ntru8_sha256_core *core)
+; Absorbs the block in slots 0 to 15, and destroys it.
+ROUTINE ntru8_sha256_compress_avr
+        SAVE    CALL_SAVED
+        SAVE    r24, r25                ; where the result goes
+        movw    YL, r24
+        ADVANCE y_pair, SLOT_0
+        ldi     pairs, 24
+        rcall   ntru8_sha256__schedule
+        ADVANCE y_pair, -4 * 49
+        rcall   ntru8_sha256__rounds_0_to_7
+
+; In: halfway through rounds 8 and 9; on the stack, the saved registers and the result's address.
+ENTRY ntru8_sha256__finish
+        ROUND_PAIRS 0xd807aa98, 0x12835b01, 0x243185be, 0x550c7dc3, 0x72be5d74, 0x80deb1fe
+        ROUND_PAIRS 0x9bdc06a7, 0xc19bf174, 0xe49b69c1, 0xefbe4786, 0x0fc19dc6, 0x240ca1cc
+        ROUND_PAIRS 0x2de92c6f, 0x4a7484aa, 0x5cb0a9dc, 0x76f988da, 0x983e5152, 0xa831c66d
+        ROUND_PAIRS 0xb00327c8, 0xbf597fc7, 0xc6e00bf3, 0xd5a79147, 0x06ca6351, 0x14292967
+        ROUND_PAIRS 0x27b70a85, 0x2e1b2138, 0x4d2c6dfc, 0x53380d13, 0x650a7354, 0x766a0abb
+        ROUND_PAIRS 0x81c2c92e, 0x92722c85, 0xa2bfe8a1, 0xa81a664b, 0xc24b8b70, 0xc76c51a3
+        ROUND_PAIRS 0xd192e819, 0xd6990624, 0xf40e3585, 0x106aa070, 0x19a4c116, 0x1e376c08
+        ROUND_PAIRS 0x2748774c, 0x34b0bcb5, 0x391c0cb3, 0x4ed8aa4a, 0x5b9cca4f, 0x682e6ff3
+        ROUND_PAIRS 0x748f82ee, 0x78a5636f, 0x84c87814, 0x8cc70208, 0x90befffa, 0xa4506ceb
+        ADD_CONSTANT t1_even, 0xbef9a3f7
+        ADD_CONSTANT t1_odd, 0xc67178f2
+        SECOND_HALF
+
+        RESTORE XL, XH                  ; Y is at slot 56; add the chaining value
+        movw    ZL, YL
+        ADVANCE z_pair, -4 * 56 - SLOT_0
+.macro FEED_FORWARD word, place, slot
+  .ifnb \slot
+        LOAD    \word, Y, \slot
+  .endif
+        ADD_STORED \word, Z, \place
+        STORE_NEXT X, \word
+.endm
+        FEED_FORWARD var_a, 0
+        FEED_FORWARD var_b, 1
+        FEED_FORWARD spare, 2, 5
+        FEED_FORWARD spare, 3, 4
+        FEED_FORWARD var_e, 4
+        FEED_FORWARD var_f, 5
+        FEED_FORWARD spare, 6, 1
+        FEED_FORWARD spare, 7, 0
+ENTRY ntru8_sha256__leave
+        RESTORE CALL_SAVED
+        RETURN
+
+; In: Y at slot 0. Out: halfway through rounds 8 and 9, Y at slot 2.
+ENTRY ntru8_sha256__rounds_0_to_7
+        sbiw    YL, 32
+        movw    ZL, YL
+        sbiw    ZL, SLOT_0 - 32
+  .set slot, 7
+  .irp word, var_a, var_b, b_xor_c, a_xor_b, var_e, var_f, a_xor_b, a_xor_b
+        LOAD_NEXT \word, Z
+        STORE   Y, slot, \word
+    .set slot, slot - 1
+  .endr
+        BYTEWISE eor, b_xor_c, var_b
+        ROUND_CONSTANTS
+        rcall   .Lfirst_half
+        ROUND_PAIRS 0x428a2f98, 0x71374491, 0xb5c0fbcf, 0xe9b5dba5
+        ROUND_PAIRS 0x3956c25b, 0x59f111f1, 0x923f82a4, 0xab1c5ed5
+        ret
+
+.Lnext_pair:
+        SECOND_HALF
+.Lfirst_half:
+        FIRST_HALF
+        ret
+
+; Makes 2 * pairs schedule words from W[16] on. In: Y at slot 0. Out: Y at slot 2 * pairs + 1.
+ENTRY ntru8_sha256__schedule
+        LOAD    w_even, Y, 14
+        LOAD    w_odd, Y, 15
+        SCHEDULE_CONSTANTS
+; The same from W[t] on. In: w_even = W[t-2], w_odd = W[t-1], Y at slot t - 16.
+ENTRY ntru8_sha256__schedule_on
+        LOAD_NEXT oldest, Y
+1:      SCHEDULE_WORD w_even
+        SCHEDULE_WORD w_odd
+        REPEAT  pairs, 1b
+        ret
+END ntru8_sha256_compress_avr
+
+#endif

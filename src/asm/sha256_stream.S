@@ -1,0 +1,170 @@
+; SHA-256(Z || counter) for a run of counters.
+;
+; The blocks are W[0..7] = Z, W[8] = counter, W[9..15] = padding. So rounds 0 to 7, half of round
+; 8 and much of the schedule are the same for all of them, and are kept in the stream's cache:
+;   9 words   W[16..24] at counter 0; only the last two depend on it, and linearly
+;   8 words   sigma0(W[t-15]) + W[t-16] for t = 30..37
+;   9 words   the registers and slots halfway through rounds 8 and 9
+#ifdef __AVR__
+#include "avr.inc"
+#include "sha256.inc"
+
+CACHE = CORE_BYTES
+CACHED_SUMS = 4 * 9
+CACHED_ROUNDS = 4 * 17
+
+pairs = 30
+
+; Writes the padding of a 36-byte message to slots 9 to 15. In: Y at slot 0, schedule constants.
+ROUTINE ntru8_sha256__pad
+        ldi     spare, 0x80
+        std     Y + 36, spare
+  .set offset, 37
+  .rept 25
+        std     Y + offset, zero
+    .set offset, offset + 1
+  .endr
+        ldi     spare, hi8(36 * 8)
+        std     Y + 62, spare
+        std     Y + 63, times_32        ; lo8(36 * 8)
+        ret
+END ntru8_sha256__pad
+
+; void ntru8_sha256_stream_start_avr(ntru8_sha256_stream *stream)
+; In: the initial chaining value, and Z in slots 0 to 7. Fills the cache.
+words = 16
+ROUTINE ntru8_sha256_stream_start_avr
+        SAVE    CALL_SAVED
+        movw    YL, r24
+        ADVANCE y_pair, SLOT_0
+        SCHEDULE_CONSTANTS
+  .irp i, 0, 1, 2, 3
+        std     Y + 4 * 8 + \i, zero
+  .endr
+        call    ntru8_sha256__pad
+        ldi     pairs, 5
+        call    ntru8_sha256__schedule
+
+        movw    ZL, YL
+        ADVANCE z_pair, CACHE - SLOT_0 - 4 * 11
+        adiw    YL, 4 * (16 - 11)
+        ldi     words, 9
+1:      LOAD_NEXT spare, Y
+        STORE_NEXT Z, spare
+        dec     words
+        brne    1b
+
+        sbiw    YL, 4 * (25 - 14)
+        LOAD_NEXT oldest, Y
+        ldi     words, 8
+1:      COPY    w_even, oldest
+        LOAD_NEXT oldest, Y
+        ADD_SMALL_SIGMA0 w_even, oldest
+        STORE_NEXT Z, w_even
+        dec     words
+        brne    1b
+
+        ADVANCE y_pair, -4 * 23
+        call    ntru8_sha256__rounds_0_to_7
+        movw    ZL, YL
+        ADVANCE z_pair, CACHE + CACHED_ROUNDS - SLOT_0 - 4 * 2
+  .irp word, t2_even, t1_even, t1_odd, var_f, var_e
+        STORE_NEXT Z, \word
+  .endr
+        adiw    YL, 4 * 2
+        ldi     words, 4                ; d, c, b, a
+1:      LOAD_NEXT spare, Y
+        STORE_NEXT Z, spare
+        dec     words
+        brne    1b
+        jmp     ntru8_sha256__leave
+END ntru8_sha256_stream_start_avr
+
+; W[t] = sigma1(W[t-2]) + W[t-7] for t = 25..29, where the other terms are padding.
+; Also puts W[t-7] back in its slot. In: Y at slot 15, Z at the cache.
+.macro PADDED_WORD word, t
+        SMALL_SIGMA1 \word
+        LOAD    \word, Z, \t - 7 - 16
+        STORE   Y, \t - 7 - 15, \word
+        ADD_WORD \word, sigma, 2
+  .if \t == 25
+        subi    \word + 3, 0x80         ; W[9]
+  .endif
+        STORE   Y, \t - 15, \word
+.endm
+
+; W[t] = sigma1(W[t-2]) + W[t-7] + the cached sum. In: Y at slot t - 14 - odd.
+.macro CACHED_WORD word, odd
+        SMALL_SIGMA1 \word
+        LOAD_NEXT \word, Z
+        ADD_WORD \word, sigma, 2
+        ADD_STORED \word, Y, 7 + \odd
+        STORE   Y, 14 + \odd, \word
+.endm
+
+; void ntru8_sha256_stream_block_avr(ntru8_sha256_stream *stream, uint8_t out[32],
+;                                    uint32_t counter)
+counter = a_xor_b
+ROUTINE ntru8_sha256_stream_block_avr
+        SAVE    CALL_SAVED
+        SAVE    r22, r23
+        COPY    counter, 18
+        movw    YL, r24
+        movw    ZL, r24
+        ADVANCE y_pair, SLOT_0
+        ADVANCE z_pair, CACHE
+        SCHEDULE_CONSTANTS
+        call    ntru8_sha256__pad
+
+        adiw    YL, 4 * 15
+  .irp t, 16, 17
+        LOAD    spare, Z, \t - 16
+        STORE   Y, \t - 15, spare
+  .endr
+        LOAD    w_odd, Z, 23 - 16
+        ADD_SMALL_SIGMA0 w_odd, counter
+        STORE   Y, 23 - 15, w_odd
+        LOAD    w_even, Z, 24 - 16
+        ADD_WORD w_even, counter
+        STORE   Y, 24 - 15, w_even
+        PADDED_WORD w_odd, 25
+        PADDED_WORD w_even, 26
+        PADDED_WORD w_odd, 27
+        PADDED_WORD w_even, 28
+        PADDED_WORD w_odd, 29
+
+        adiw    ZL, CACHED_SUMS
+        adiw    YL, 4
+        ldi     spare, 4
+1:      CACHED_WORD w_even, 0
+        CACHED_WORD w_odd, 1
+        adiw    YL, 8
+        REPEAT  spare, 1b
+
+        sbiw    YL, 4 * (24 - 22)
+        ldi     pairs, (64 - 38) / 2
+        call    ntru8_sha256__schedule_on
+
+        ADVANCE y_pair, -4 * (49 - 2)
+        movw    ZL, YL
+        ADVANCE z_pair, CACHE + CACHED_ROUNDS - SLOT_0 - 4 * 2
+  .irp word, t2_even, t1_even, t1_odd, var_f, var_e
+        LOAD_NEXT \word, Z
+  .endr
+        STORE   Y, 0, var_f
+        STORE   Y, 1, var_e
+        ADD_WORD t1_even, counter
+  .irp slot, 2, 3, 4                    ; d, c, b
+        LOAD_NEXT a_xor_b, Z
+        STORE   Y, \slot, a_xor_b
+  .endr
+  .irp i, 3, 2, 1, 0                    ; a
+        ld      r0, Z+
+        std     Y + 4 * 5 + 3 - \i, r0
+        eor     a_xor_b + \i, r0
+  .endr
+        ROUND_CONSTANTS
+        jmp     ntru8_sha256__finish
+END ntru8_sha256_stream_block_avr
+
+#endif

@@ -1,0 +1,223 @@
+; Trits, one to a byte. kernel/trit_kernels.h has the contracts.
+#ifdef __AVR__
+#include "avr.inc"
+
+; void ntru8_trits_from_bits_avr(uint8_t *trits, const uint8_t *bytes, uint8_t groups)
+first    = 18
+second   = 19
+groups   = 20
+third    = 21
+times_86 = 22
+times_3  = 23
+times_8  = 24
+
+; 86 / 256 is a third, near enough: the product holds value div 3, and value mod 3 in thirds.
+.macro PUT_PAIR value
+        mul     \value, times_86
+        st      X+, r1
+        mul     r0, times_3
+        st      X+, r1
+.endm
+
+; The pair for the top three bits of `byte`, which are shifted out.
+.macro PUT_TOP byte
+        mul     \byte, times_8
+        mov     \byte, r0
+        PUT_PAIR r1
+.endm
+
+ROUTINE ntru8_trits_from_bits_avr
+        movw    XL, r24
+        movw    ZL, r22
+        ldi     times_86, 86
+        ldi     times_3, 3
+        ldi     times_8, 8
+1:      ld      first, Z+
+        ld      second, Z+
+        ld      third, Z+
+        PUT_TOP first
+        PUT_TOP first
+        swap    first                   ; two bits are left, and one comes from `second`
+        lsr     first
+        lsr     first
+        lsl     second
+        rol     first
+        PUT_PAIR first
+        PUT_TOP second
+        PUT_TOP second
+        lsl     second                  ; one bit is left, and two come from `third`
+        rol     second
+  .rept 2
+        lsl     third
+        rol     second
+  .endr
+        PUT_PAIR second
+        PUT_TOP third
+        PUT_TOP third
+        REPEAT  groups, 1b
+        RETURN
+END ntru8_trits_from_bits_avr
+
+; uint8_t ntru8_trits_to_bits_avr(uint8_t *bytes, const uint8_t *trits, uint8_t groups)
+left    = 18
+right   = 19
+groups  = 20
+value   = 21
+earlier = 22
+later   = 23
+seen    = 24                    ; bit 3 shows a pair that stands for 8
+factor  = 25
+
+.macro PAIR_VALUE out
+        ld      left, Z+
+        ld      right, Z+
+        ldi     \out, 8
+        sub     \out, right
+  .rept 3
+        sub     \out, left
+  .endr
+        or      seen, \out
+        andi    \out, 7
+.endm
+
+; The six bits of the next two pairs.
+.macro SIX_BITS out
+        PAIR_VALUE value
+        mul     value, factor
+        PAIR_VALUE \out
+        or      \out, r0
+.endm
+
+ROUTINE ntru8_trits_to_bits_avr
+        movw    XL, r24
+        movw    ZL, r22
+        clr     seen
+        ldi     factor, 8
+1:      SIX_BITS earlier
+        SIX_BITS later
+        lsl     earlier
+        lsl     earlier
+        swap    later
+        mov     value, later
+        andi    value, 0x03
+        or      earlier, value
+        st      X+, earlier
+        andi    later, 0xf0
+        SIX_BITS earlier
+        ldi     value, 64
+        mul     earlier, value
+        or      later, r1
+        st      X+, later
+        mov     earlier, r0
+        SIX_BITS later
+        or      later, earlier
+        st      X+, later
+        REPEAT  groups, 1b
+        andi    seen, 8
+        RETURN
+END ntru8_trits_to_bits_avr
+
+; void ntru8_trits_count_avr(uint16_t counts[2], const uint8_t *trits, uint8_t groups)
+ones       = 18
+groups     = 20
+trit       = 21
+twos       = 22
+group_ones = 24
+group_twos = 25
+ROUTINE ntru8_trits_count_avr
+        movw    XL, r24
+        movw    ZL, r22
+        clr     ones
+        clr     ones + 1
+        movw    twos, ones
+1:      clr     group_ones
+        clr     group_twos
+  .rept 16
+        ld      trit, Z+
+        lsr     trit
+        adc     group_ones, r1
+        add     group_twos, trit
+  .endr
+        add     ones, group_ones
+        adc     ones + 1, r1
+        add     twos, group_twos
+        adc     twos + 1, r1
+        REPEAT  groups, 1b
+  .irp byte, ones, ones + 1, twos, twos + 1
+        st      X+, \byte
+  .endr
+        ret
+END ntru8_trits_count_avr
+
+; uint8_t ntru8_mask_collect_avr(uint8_t *kept, const uint8_t block[32], uint8_t count)
+; Every byte is stored, and the pointer moves on past those below 243.
+byte   = 18
+rounds = 19
+count  = 20
+start  = 21
+ROUTINE ntru8_mask_collect_avr
+        movw    XL, r24
+        movw    ZL, r22
+        mov     start, XL
+        add     XL, count
+        adc     XH, r1
+        ldi     rounds, 8
+1:
+  .rept 4
+        ld      byte, Z+
+        st      X, byte
+        cpi     byte, 243
+        adc     XL, r1
+        adc     XH, r1
+  .endr
+        dec     rounds
+        brne    1b
+        mov     r24, XL
+        sub     r24, start
+        ret
+END ntru8_mask_collect_avr
+
+; void ntru8_mask_apply_avr(uint8_t *trits, const uint8_t *kept, uint8_t count)
+; Adding digit + 1 is subtracting 2 - digit, a digit of 242 - byte. That value becomes the fraction
+; ceil(value * 256 / 243), whose digits come out one per multiplication by 3.
+value     = 18
+part      = 19
+count     = 20
+trit      = 21
+borrow    = 22
+times_3   = 23
+times_13  = 24
+times_178 = 25
+ROUTINE ntru8_mask_apply_avr
+        movw    ZL, r24
+        movw    XL, r22
+        ldi     times_3, 3
+        ldi     times_13, 13            ; 256 / 243 = 1 + 13 / 256 + 178 / 65536
+        ldi     times_178, 178
+1:      ld      part, X+
+        ldi     value, 242
+        sub     value, part
+        mul     value, times_178
+        mov     part, r1
+        mul     value, times_13
+        add     part, r0
+        adc     value, r1
+        cpi     part, 1
+        sbci    value, -1
+        mov     r0, value
+  .irp place, 4, 3, 2, 1, 0
+        mul     r0, times_3
+        ldd     trit, Z + \place
+        sub     trit, r1
+        sbc     borrow, borrow
+        andi    borrow, 3
+        add     trit, borrow
+        std     Z + \place, trit
+  .endr
+        adiw    ZL, 5
+        dec     count
+        brne    1b
+        RETURN
+END ntru8_mask_apply_avr
+
+#endif

@@ -1,0 +1,151 @@
+; Whole-element steps on words. kernel/ring_kernels.h has the layout and the contracts.
+#ifdef __AVR__
+#include "avr.inc"
+#include "ring.inc"
+
+; void ntru8_ring_realign_avr(uint8_t *out, const uint8_t *words, uint8_t pairs)
+new_low  = 18
+new_mid  = 19
+pairs    = 20
+byte     = 21
+mid_even = 22
+mid_odd  = 23
+times_8  = 24
+times_32 = 25
+
+; The upper coefficient of one word and the lower one of the next.
+.macro REALIGN mid, next_mid
+        ld      byte, Z+
+        mul     byte, times_8
+        movw    new_low, r0
+        mul     \mid, times_8
+        or      new_low, r1
+        st      X+, new_low
+        ld      byte, Z+
+        mul     byte, times_32
+        or      new_mid, r0
+        st      X+, new_mid
+        mov     byte, r1
+        ld      \next_mid, Z+
+        mul     \next_mid, times_32
+        or      byte, r0
+        st      X+, byte
+.endm
+
+ROUTINE ntru8_ring_realign_avr
+        movw    XL, r24
+        movw    ZL, r22
+        ldi     times_8, 8
+        ldi     times_32, 32
+        adiw    ZL, 1
+        ld      mid_even, Z+
+1:      REALIGN mid_even, mid_odd
+        REALIGN mid_odd, mid_even
+        dec     pairs
+        brne    1b
+        RETURN
+END ntru8_ring_realign_avr
+
+; void ntru8_ring_lift_avr(uint8_t *trits, uint8_t *product, const uint8_t *element, uint8_t pairs)
+;
+; 256, 16 and 4 are 1 mod 3, and 8 and 32 are -1, so the pieces of a coefficient fold into one
+; byte by additions with an end-around carry.
+times_171 = 2
+times_3   = 3
+zero      = 4
+times_32  = 5
+flip_low  = 6
+flip_mid  = 7
+flip_top  = 8
+u_low     = 9
+u_mid     = 10
+u_top     = 11
+a_low     = 16
+a_mid     = 17
+pairs     = 18
+a_top     = 19
+piece     = 20
+e_top     = 21
+e_low     = 22
+e_mid     = 23
+
+; r1 = -(byte + other) mod 3. The product with 171 leaves that in thirds in r0.
+.macro FOLD_MOD_3 byte, other
+        add     \byte, \other
+        adc     \byte, zero
+        mul     \byte, times_171
+        mul     r0, times_3
+        st      X+, r1
+.endm
+
+.macro LIFT_WORD
+        ld      e_low, Z+
+        ld      e_mid, Z+
+        ld      e_top, Z+
+        ld      u_low, Y
+        ldd     u_mid, Y + 1
+        ldd     u_top, Y + 2
+        movw    a_low, e_low
+        mov     a_top, e_top
+  .rept 3
+        add     a_low, u_low
+        adc     a_mid, u_mid
+        adc     a_top, u_top
+  .endr
+        mov     piece, a_mid
+        andi    piece, 0x07
+        eor     piece, flip_low
+        FOLD_MOD_3 a_low, piece
+        mov     piece, r1
+        andi    a_mid, 0xe0
+        eor     a_mid, flip_mid
+        eor     a_top, flip_top
+        FOLD_MOD_3 a_top, a_mid
+        ADD_TRITS e_low, e_mid, e_top, piece, r1
+        andi    e_mid, 0xe7
+        st      Y+, e_low
+        st      Y+, e_mid
+        st      Y+, e_top
+.endm
+
+.macro CONSTANT register, value
+        ldi     piece, \value
+        mov     \register, piece
+.endm
+
+ROUTINE ntru8_ring_lift_avr
+        SAVE    2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 16, 17, YL, YH
+        movw    XL, r24
+        movw    YL, r22
+        movw    ZL, r20
+        clr     zero
+        CONSTANT times_171, 171
+        CONSTANT times_3, 3
+        CONSTANT times_32, 32
+        CONSTANT flip_low, 0x14         ; centres the lower coefficient and adds 1
+        CONSTANT flip_mid, 0xe2         ; these two do so for the upper one, and undo its sign
+        CONSTANT flip_top, 0x7f
+1:      LIFT_WORD
+        LIFT_WORD
+        REPEAT  pairs, 1b
+        RESTORE 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 16, 17, YL, YH
+        RETURN
+END ntru8_ring_lift_avr
+
+; uint8_t ntru8_ring_any_bit_avr(const uint8_t *element, uint8_t pairs)
+pairs = 22
+bits  = 24
+ROUTINE ntru8_ring_any_bit_avr
+        movw    ZL, r24
+        clr     bits
+1:
+  .rept 6
+        ld      r0, Z+
+        or      bits, r0
+  .endr
+        dec     pairs
+        brne    1b
+        ret
+END ntru8_ring_any_bit_avr
+
+#endif

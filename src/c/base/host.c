@@ -1,0 +1,44 @@
+/* Stands in for asm/platform.S off AVR, where flash and EEPROM are ordinary memory. */
+#include "secret.h"
+
+#ifndef __AVR__
+#include <string.h>
+#ifdef NTRU8_VALGRIND
+#include <valgrind/memcheck.h>
+#endif
+
+void ntru8_read_flash(void *out, const void *address, size_t length) {
+    memcpy(out, address, length);
+}
+
+/* No such memory exists here, and blank bytes are refused as a key. */
+void ntru8_read_far_flash(void *out, uint32_t address, size_t length) {
+    (void)address;
+    memset(out, 0xff, length);
+}
+
+void ntru8_read_eeprom(void *out, const void *address, size_t length) {
+    memcpy(out, address, length);
+}
+
+void ntru8_write_eeprom(void *address, uint8_t value) {
+    *(uint8_t *)address = value;
+}
+
+uint8_t ntru8_declassify(uint8_t value, uint8_t reason) {
+    (void)reason;
+#ifdef NTRU8_VALGRIND
+    (void)VALGRIND_MAKE_MEM_DEFINED(&value, sizeof value);
+#endif
+    return value;
+}
+
+/* Portable C can only lay a large frame over the dead ones, and cannot name registers. */
+OWN_FRAME int ntru8_scrub(int status, uint8_t stack_units) {
+    uint8_t frame[4096];
+    (void)stack_units;
+    memset(frame, 0, sizeof frame);
+    __asm__ volatile("" : : "r"(frame) : "memory");
+    return status;
+}
+#endif

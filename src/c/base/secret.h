@@ -1,0 +1,85 @@
+/* The vocabulary for secrets: masks in place of branches, declassification, and leaving nothing
+ * behind. A mask is 0xff for true and 0 for false. */
+#ifndef NTRU8_SECRET_H
+#define NTRU8_SECRET_H
+
+#include "target.h"
+
+/* The only facts about secrets that may steer a branch. docs/security.md lists them. */
+enum {
+    PUBLIC_SALT_REJECTED = 1,
+    PUBLIC_KEY_MALFORMED,
+    PUBLIC_NOT_INVERTIBLE,
+    PUBLIC_STREAM_RAN_OUT,
+    PUBLIC_RECORD_VERDICT,
+    PUBLIC_OUTPUT
+};
+
+uint8_t ntru8_declassify(uint8_t value, uint8_t reason);
+
+/* Zeroes 8 * stack_units bytes of dead stack and the call-used registers. Returns status. */
+int ntru8_scrub(int status, uint8_t stack_units);
+
+/* The stack that a call needs at gcc's -Os, as an argument for ntru8_scrub(). Other builds use
+ * more, and the residue tests check that these allowances cover them. */
+#if !defined(__OPTIMIZE__)
+#define STACK_UNITS(bytes) (((bytes) + 7) / 8 + 40)
+#elif defined(__clang__) || !defined(__OPTIMIZE_SIZE__) || __GNUC__ != 5 || defined(NTRU8_PORTABLE)
+#define STACK_UNITS(bytes) (((bytes) + 7) / 8 + 16)
+#else
+#define STACK_UNITS(bytes) (((bytes) + 7) / 8)
+#endif
+
+/* The mask of a < b. Compilers turn plain mask arithmetic back into branches, so they must not
+ * see how a mask was made. */
+INLINE uint8_t mask_less(uint16_t a, uint16_t b) {
+    uint8_t mask;
+#ifdef __AVR__
+    __asm__("cp %A1, %A2\n\tcpc %B1, %B2\n\tsbc %0, %0" : "=r"(mask) : "r"(a), "r"(b));
+#else
+    uint32_t difference = (uint32_t)a - b;
+    __asm__("" : "+r"(difference));
+    mask = (uint8_t)(difference >> 16);
+    __asm__("" : "+r"(mask));
+#endif
+    return mask;
+}
+
+INLINE uint8_t mask_nonzero(uint16_t value) {
+    return mask_less(0, value);
+}
+
+INLINE uint8_t mask_equal(uint16_t a, uint16_t b) {
+    return (uint8_t)~mask_nonzero(a ^ b);
+}
+
+/* The mask of the lowest bit. */
+INLINE uint8_t mask_odd(uint8_t value) {
+    return mask_nonzero(value & 1);
+}
+
+INLINE uint16_t mask_widen(uint8_t mask) {
+    return (uint16_t)((uint16_t)mask << 8 | mask);
+}
+
+INLINE uint8_t mask_select(uint8_t mask, uint8_t if_true, uint8_t if_false) {
+    return if_false ^ (mask & (if_true ^ if_false));
+}
+
+/* Workspaces have no alignment, so 16-bit values lie in them as little-endian bytes. */
+INLINE uint16_t load16(const uint8_t *bytes) {
+    return (uint16_t)((uint16_t)bytes[1] << 8 | bytes[0]);
+}
+
+INLINE void store16(uint8_t *bytes, uint16_t value) {
+    bytes[0] = (uint8_t)value;
+    bytes[1] = (uint8_t)(value >> 8);
+}
+
+/* Zero if the buffers are equal. */
+uint8_t ntru8_difference(const uint8_t *a, const uint8_t *b, size_t length);
+
+/* out = in where the mask is true. */
+void ntru8_copy_if(uint8_t *out, const uint8_t *in, size_t length, uint8_t mask);
+
+#endif

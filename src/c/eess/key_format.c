@@ -1,0 +1,64 @@
+/* Reading and writing the bytes of a key. */
+#include "steps.h"
+
+/* The reference implementation reads this in place of EESS_SECRET_TAG too. */
+#define OTHER_SECRET_TAG 0xff
+
+void ntru8_eess_write_header(const ntru8_eess_set *set, uint8_t *key, uint8_t tag) {
+    key[0] = tag;
+    key[1] = EESS_OID_BYTES;
+    ntru8_copy(key + 2, set->oid, EESS_OID_BYTES);
+}
+
+uint8_t ntru8_eess_bad_header(const ntru8_eess_set *set, const ntru8_key *key, uint8_t tag) {
+    uint8_t found[EESS_HEADER_BYTES], expected[EESS_HEADER_BYTES];
+    if (key->length != eess_key_bytes(set, tag)) {
+        return 1;
+    }
+    ntru8_key_read(found, key, 0, sizeof found);
+    ntru8_eess_write_header(set, expected, tag);
+    if (tag == EESS_SECRET_TAG) {
+        expected[0] |= mask_equal(found[0], OTHER_SECRET_TAG);
+    }
+    uint8_t bad = mask_nonzero(ntru8_difference(found, expected, sizeof found));
+    return ntru8_declassify(bad, PUBLIC_KEY_MALFORMED);
+}
+
+uint8_t ntru8_eess_load_h(const ntru8_ring *ring, const ntru8_key *key) {
+    uint16_t sum = ntru8_ring_load(ring, key, EESS_HEADER_BYTES);
+    return ntru8_declassify(mask_nonzero(sum ^ 3), PUBLIC_KEY_MALFORMED);
+}
+
+/* An index has 9 bits, or 10 at an even offset, so it always lies within two bytes. */
+uint8_t ntru8_eess_load_f(const ntru8_eess_set *set, uint8_t *indices, const ntru8_key *secret_key,
+                          uint8_t *scratch) {
+    const uint8_t step = set->index_bits == 9 ? 2 : 4;
+    uint8_t in_range = 0xff, shift = 1;
+    ntru8_key_read(scratch, secret_key, eess_key_bytes(set, EESS_PUBLIC_TAG),
+                   set->stored_index_bytes);
+    for (uint8_t left = set->index_count; left--; indices += 2) {
+        uint16_t aligned = (uint16_t)(((uint16_t)scratch[0] << 8 | scratch[1]) * (unsigned)shift);
+        uint16_t index =
+            (uint16_t)((uint8_t)(aligned >> 8) * step + ((uint8_t)aligned * step >> 8));
+        in_range &= mask_less(index, set->shape.n);
+        store16(indices, index);
+        scratch++;
+        shift = (uint8_t)(shift * step);
+        if (!shift) {
+            shift = 1;
+            scratch++;
+        }
+    }
+    return ntru8_declassify((uint8_t)~in_range, PUBLIC_KEY_MALFORMED);
+}
+
+void ntru8_eess_write_f(const ntru8_eess_set *set, uint8_t *secret_key, const uint8_t *indices) {
+    uint8_t *out = secret_key + eess_key_bytes(set, EESS_PUBLIC_TAG);
+    ntru8_wipe(out, set->stored_index_bytes);
+    for (uint16_t i = 0, bit = 0; i < set->index_count; i++, bit += set->index_bits) {
+        uint16_t aligned =
+            (uint16_t)(load16(indices + 2 * i) << (16 - set->index_bits - (bit & 7)));
+        out[bit >> 3] |= (uint8_t)(aligned >> 8);
+        out[(bit >> 3) + 1] |= (uint8_t)aligned;
+    }
+}

@@ -1,0 +1,128 @@
+/* Solves f * h = 3g one bit of h at a time. If h is right below bit k, then f * h and 3g agree
+ * below bit k, and their difference in bit k, times 1/f mod 2, is bit k of h. So there is no dense
+ * product mod q. h grows in place in the secret key. */
+#include "../kernel/index_kernels.h"
+#include "../ring/binary.h"
+#include "../ring/planes.h"
+#include "steps.h"
+
+#define COEFFICIENT_BITS 11
+
+typedef struct {
+    ntru8_eess_set set;
+    ntru8_eess_parts parts;
+    uint8_t *packed_h;
+    uint8_t *inverse, *g_plus, *g_minus; /* planes */
+    ntru8_random_fn *rng;
+    void *rng_context;
+} generation;
+
+/* Leaves the digest of a fresh seed in the stream's core. */
+static int hash_fresh_seed(const generation *job, ntru8_eess_scratch *scratch) {
+    uint8_t length = 2 * job->set.security_bytes;
+    if (job->rng(job->rng_context, scratch->bytes, length)) {
+        return NTRU8_RANDOM_FAILED;
+    }
+    ntru8_sha256_digest(&scratch->stream.core, scratch->bytes, length);
+    return NTRU8_OK;
+}
+
+static void gather_indices(uint8_t *plane, const uint8_t *indices, uint8_t count, uint16_t n,
+                           uint8_t *table) {
+    ntru8_wipe(table, n);
+    KERNEL(index_mark)(table, indices, count, 1, n);
+    ntru8_binary_gather(plane, table, 1, n);
+}
+
+static int draw_f_and_g(const generation *job) {
+    const ntru8_eess_set *set = &job->set;
+    ntru8_eess_scratch *scratch = (ntru8_eess_scratch *)job->parts.ring.area;
+    uint8_t *g_indices = job->parts.element;
+    if (hash_fresh_seed(job, scratch)) {
+        return NTRU8_RANDOM_FAILED;
+    }
+    ntru8_eess_draw_product_form(set, job->parts.indices, &scratch->stream, scratch->trits);
+    if (hash_fresh_seed(job, scratch)) {
+        return NTRU8_RANDOM_FAILED;
+    }
+    ntru8_eess_draw_g(set, g_indices, &scratch->stream, scratch->trits);
+    gather_indices(job->g_plus, g_indices, set->dg + 1, set->shape.n, scratch->trits);
+    gather_indices(job->g_minus, g_indices + 2 * (set->dg + 1), set->dg, set->shape.n,
+                   scratch->trits);
+    return NTRU8_OK;
+}
+
+/* Loads packed_h as the operand, and returns one plane of f * h, at the start of the area. */
+static uint8_t *plane_of_product(const generation *job, uint8_t bit) {
+    const ntru8_ring *ring = &job->parts.ring;
+    ntru8_key packed = ntru8_key_in_ram(job->packed_h, ring->shape->packed_bytes);
+    (void)ntru8_ring_load(ring, &packed, 0);
+    ntru8_ring_multiply(ring, job->parts.element, job->parts.indices);
+    ntru8_ring_add_to_triple(ring->shape, job->parts.element, ntru8_ring_operand(ring));
+    ntru8_ring_get_plane(ring->shape, ring->area, job->parts.element, bit);
+    return ring->area;
+}
+
+static int invert_f(const generation *job) {
+    uint16_t n = job->set.shape.n;
+    uint8_t plane_bytes = (uint8_t)BINARY_BYTES(n);
+    ntru8_wipe(job->packed_h, job->set.shape.packed_bytes);
+    job->packed_h[1] = 0x20; /* the polynomial 1 */
+    uint8_t *f = plane_of_product(job, 0);
+    ntru8_binary_invert(job->inverse, f, n, f + plane_bytes);
+
+    ntru8_binary_product(f, f, job->inverse, n, f + plane_bytes);
+    uint8_t not_one = f[0] ^ 1;
+    for (uint8_t i = 1; i < plane_bytes; i++) {
+        not_one |= f[i];
+    }
+    return ntru8_declassify(mask_nonzero(not_one), PUBLIC_NOT_INVERTIBLE) ? NTRU8_RANDOM_FAILED
+                                                                          : NTRU8_OK;
+}
+
+static void solve_for_h(const generation *job) {
+    const ntru8_ring_shape *shape = &job->set.shape;
+    uint8_t plane_bytes = (uint8_t)BINARY_BYTES(shape->n);
+    uint8_t *h = ntru8_ring_operand(&job->parts.ring), *area = job->parts.ring.area;
+    ntru8_wipe(h, shape->element_bytes);
+    ntru8_wipe(area, plane_bytes);
+    for (uint8_t bit = 0; bit < COEFFICIENT_BITS; bit++) {
+        uint8_t *plane = bit ? plane_of_product(job, bit) : area;
+        /* In binary, 3 is ...00011 and -3 is ...11101. */
+        uint8_t plus = bit <= 1 ? 0xff : 0, minus = bit != 1 ? 0xff : 0;
+        for (uint8_t i = 0; i < plane_bytes; i++) {
+            plane[i] ^= (job->g_plus[i] & plus) | (job->g_minus[i] & minus);
+        }
+        ntru8_binary_product(plane, plane, job->inverse, shape->n, plane + plane_bytes);
+        ntru8_ring_set_plane(shape, h, plane, bit);
+
+        uint8_t *no_change = area;
+        for (uint16_t i = 0; i <= shape->n + 4; i++) {
+            no_change[i] = 1;
+        }
+        ntru8_ring_add_and_pack(shape, job->packed_h, h, no_change);
+    }
+}
+
+OWN_FRAME int ntru8_eess_keypair(uint8_t *secret_key, ntru8_random_fn *rng, void *rng_context,
+                                 uint8_t *work, const ntru8_eess_set *stored_set) {
+    generation job;
+    ntru8_read_flash(&job.set, stored_set, sizeof job.set);
+    uint8_t plane_bytes = (uint8_t)BINARY_BYTES(job.set.shape.n);
+    job.inverse = work;
+    job.g_plus = job.inverse + plane_bytes;
+    job.g_minus = job.g_plus + plane_bytes;
+    ntru8_eess_divide_work(&job.parts, &job.set, job.g_minus + plane_bytes);
+    job.packed_h = secret_key + EESS_HEADER_BYTES;
+    job.rng = rng;
+    job.rng_context = rng_context;
+
+    if (draw_f_and_g(&job) || invert_f(&job)) {
+        ntru8_wipe(secret_key, eess_key_bytes(&job.set, EESS_SECRET_TAG));
+        return NTRU8_RANDOM_FAILED;
+    }
+    solve_for_h(&job);
+    ntru8_eess_write_header(&job.set, secret_key, EESS_SECRET_TAG);
+    ntru8_eess_write_f(&job.set, secret_key, job.parts.indices);
+    return NTRU8_OK;
+}

@@ -1,0 +1,32 @@
+/* Kernels for IGF-2. Indices are secret, and lie in memory as little-endian pairs. */
+#ifndef NTRU8_INDEX_KERNELS_H
+#define NTRU8_INDEX_KERNELS_H
+
+#include "kernel.h"
+
+/* Fills up to three polynomials in a row, each with distinct indices. */
+typedef struct {
+    uint8_t *indices; /* ends[2] + 2 bytes: the last pair is scratch */
+    uint8_t *seen;    /* n bytes, zero at first: the last polynomial, 1 to 3, to take each index */
+    uint16_t ends[3]; /* where each polynomial ends in `indices`, in bytes */
+    uint16_t n;
+    uint16_t limit;
+    uint16_t filled;    /* secret: bytes of `indices` in use; 0 at first */
+    uint8_t bits;       /* per candidate, 9 to 13 */
+    uint8_t reciprocal; /* 65536 div n */
+    uint8_t lacking;    /* bits that the next candidate still needs, less one; bits - 1 at first */
+    uint8_t factor;     /* 1 << (lacking & 7) */
+    uint8_t window[2];  /* secret: the last two stream bytes */
+    uint8_t scratch;
+} ntru8_index_scan;
+CHECK_OFFSET(ntru8_index_scan, filled, 14);
+CHECK_OFFSET(ntru8_index_scan, scratch, 22);
+
+/* Scans every candidate that ends in the next block of the stream. */
+DECLARE_KERNEL(void, index_scan, (ntru8_index_scan * scan, const uint8_t block[32]));
+
+/* table[index] = value for count >= 1 indices below n. */
+DECLARE_KERNEL(void, index_mark,
+               (uint8_t *table, const uint8_t *indices, uint8_t count, uint8_t value, uint16_t n));
+
+#endif

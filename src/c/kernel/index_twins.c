@@ -1,0 +1,50 @@
+#include "index_kernels.h"
+
+static void offer(ntru8_index_scan *scan, uint16_t candidate) {
+    uint8_t in_range = mask_less(candidate, scan->limit);
+    uint16_t index = candidate & mask_widen(in_range);
+    index = (uint16_t)(index - (uint8_t)((index >> 8) * scan->reciprocal >> 8) * scan->n);
+    index -= scan->n & (uint16_t)~mask_widen(mask_less(index, scan->n));
+
+    uint8_t tag = (uint8_t)(3 + mask_less(scan->filled, scan->ends[0]) +
+                            mask_less(scan->filled, scan->ends[1]));
+    tag &= in_range & mask_less(scan->filled, scan->ends[2]);
+
+    uint8_t fresh = 0;
+    for (uint16_t i = 0; i < scan->n; i++) {
+        uint8_t taken = mask_equal(i, index) & mask_less(scan->seen[i], tag);
+        scan->seen[i] = mask_select(taken, tag, scan->seen[i]);
+        fresh |= taken;
+    }
+    for (uint16_t place = 0; place <= scan->ends[2]; place += 2) {
+        uint8_t here = mask_equal(place, scan->filled);
+        uint8_t *pair = scan->indices + place;
+        pair[0] = mask_select(here, (uint8_t)index, pair[0]);
+        pair[1] = mask_select(here, (uint8_t)(index >> 8), pair[1]);
+    }
+    scan->filled += fresh & 2;
+}
+
+void ntru8_index_scan_c(ntru8_index_scan *scan, const uint8_t block[32]) {
+    for (uint8_t i = 0; i < 32; i++) {
+        uint32_t window =
+            (uint32_t)scan->window[0] << 16 | (uint32_t)scan->window[1] << 8 | block[i];
+        scan->window[0] = scan->window[1];
+        scan->window[1] = block[i];
+        if (scan->lacking < 8) {
+            offer(scan, (uint16_t)(window >> (7 - scan->lacking)) & ((1u << scan->bits) - 1));
+            scan->lacking += scan->bits;
+        }
+        scan->lacking -= 8;
+    }
+    scan->factor = (uint8_t)(1 << (scan->lacking & 7));
+}
+
+void ntru8_index_mark_c(uint8_t *table, const uint8_t *indices, uint8_t count, uint8_t value,
+                        uint16_t n) {
+    for (; count--; indices += 2) {
+        for (uint16_t i = 0; i < n; i++) {
+            table[i] = mask_select(mask_equal(i, load16(indices)), value, table[i]);
+        }
+    }
+}

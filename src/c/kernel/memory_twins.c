@@ -1,0 +1,24 @@
+#include "memory_kernels.h"
+
+void ntru8_copy_c(void *out, const void *in, size_t length) {
+    uint8_t *to = out;
+    const uint8_t *from = in;
+    while (length--) {
+        *to++ = *from++;
+    }
+}
+
+void ntru8_place_c(uint8_t *buffer, const uint8_t *in, size_t length, uint8_t offset,
+                   uint8_t buffer_length) {
+    for (uint16_t start = 0; start + length <= buffer_length; start++) {
+        ntru8_copy_if(buffer + start, in, length, mask_equal(start, offset));
+    }
+}
+
+void ntru8_wipe_c(void *out, size_t length) {
+    uint8_t *to = out;
+    while (length--) {
+        *to++ = 0;
+    }
+    __asm__ volatile("" : : "r"(out) : "memory");
+}

@@ -1,0 +1,85 @@
+/* Kernels for Z_2048[x]/(x^N - 1), where N is 3 mod 4 and M = (N + 1) / 2.
+ *
+ * A word holds two coefficients in three little-endian bytes, as a | b << 13. The two guard bits
+ * between them are zero when stored.
+ *
+ * An element is M words, (a0, a1), (a2, a3) ... (a[N-1], a0), in room for whole blocks of 8 words.
+ *
+ * N is odd, so going round the coefficients twice gives N words that hold both alignments. A ring
+ * is those N words, starting at coefficient `origin`, and then a copy of their first segment. */
+#ifndef NTRU8_RING_KERNELS_H
+#define NTRU8_RING_KERNELS_H
+
+#include "kernel.h"
+
+#define RING_MASK          2047
+#define RING_WORD_BYTES    3
+#define RING_BLOCK_BYTES   24
+#define RING_SEGMENT_BYTES (8 * RING_BLOCK_BYTES)
+#define RING_MAX_WEIGHT    15
+
+/* An element may lie in two pieces: its first (blocks - 1) mod 8 + 1 blocks, and the rest. */
+typedef struct {
+    uint8_t *head, *rest;
+} ntru8_ring_pieces;
+
+typedef struct {
+    uint8_t pointers[2 * (2 * RING_MAX_WEIGHT + 1)];
+    ntru8_ring_pieces out;
+    ntru8_ring_pieces addend; /* head is NULL for none; it may be `out` */
+    uint8_t *ring;
+    const uint8_t *plus, *minus; /* `weight` secret indices below N each, as little-endian pairs */
+    uint16_t n;
+    uint8_t weight; /* 2 to RING_MAX_WEIGHT */
+    uint8_t origin; /* 0 or 1 */
+    uint8_t blocks;
+    uint8_t scratch[2];
+} ntru8_ring_pass;
+CHECK_OFFSET(ntru8_ring_pass, out, 62);
+CHECK_OFFSET(ntru8_ring_pass, scratch, 62 + 19);
+
+/* out = addend + ring * (sum of x^plus - sum of x^minus), in whole blocks.
+ * Uses up `out`, `addend` and `blocks` in the structure, and leaves the ring as it was. */
+DECLARE_KERNEL(void, ring_pass, (ntru8_ring_pass * pass));
+
+/* Writes 2 * pairs words, each the upper coefficient of a word and the lower one of the next.
+ * Reads 2 * pairs + 1 words, which may run into those that it has written. */
+DECLARE_KERNEL(void, ring_realign, (uint8_t *out, const uint8_t *words, uint8_t pairs));
+
+/* From N = 4 * quads - 1 packed coefficients, writes the M - 1 words (a1, a2), (a3, a4) ... to
+ * `odd` and the M - 1 words (a0, a1), (a2, a3) ... to `even`. Returns a1 + ... + a[N-1] mod 2048.
+ */
+DECLARE_KERNEL(uint16_t, ring_unpack,
+               (uint8_t *odd, uint8_t *even, const uint8_t *packed, uint8_t quads));
+DECLARE_KERNEL(uint16_t, ring_unpack_flash,
+               (uint8_t *odd, uint8_t *even, const uint8_t *packed, uint8_t quads));
+
+/* Adds trit - 1 to each of 8 * groups coefficients, and packs them in 11 bits. */
+DECLARE_KERNEL(void, ring_add_and_pack,
+               (uint8_t *packed, const uint8_t *element, const uint8_t *trits, uint8_t groups));
+
+/* Packs 4 * quads coefficients mod 4, in 2 bits. */
+DECLARE_KERNEL(void, ring_pack_mod4, (uint8_t *packed, const uint8_t *element, uint8_t quads));
+
+/* For 4 * pairs coefficients: m = the centred element + 3 * product, mod 3, in -1..1.
+ * Writes 1 - m to `trits`, and element - m over `product`. */
+DECLARE_KERNEL(void, ring_lift,
+               (uint8_t *trits, uint8_t *product, const uint8_t *element, uint8_t pairs));
+
+/* Zero if 2 * pairs words are. */
+DECLARE_KERNEL(uint8_t, ring_any_bit, (const uint8_t *element, uint8_t pairs));
+
+INLINE uint16_t word_lower(const uint8_t *word) {
+    return load16(word) & RING_MASK;
+}
+
+INLINE uint16_t word_upper(const uint8_t *word) {
+    return load16(word + 1) >> 5;
+}
+
+INLINE void word_store(uint8_t *word, uint16_t lower, uint16_t upper) {
+    word[0] = (uint8_t)lower;
+    store16(word + 1, (uint16_t)(upper << 5 | (lower >> 8 & 7)));
+}
+
+#endif

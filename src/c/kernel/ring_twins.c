@@ -1,0 +1,150 @@
+#include "memory_kernels.h"
+#include "ring_kernels.h"
+
+/* a - b mod n, for a < n and b <= n. */
+static uint16_t subtract_mod(uint16_t a, uint16_t b, uint16_t n) {
+    return (uint16_t)(a - b + (n & mask_widen(mask_less(a, b))));
+}
+
+/* Moves word i to i + distance, by masked powers of two. N is prime, so each is a single cycle. */
+static void rotate_ring(uint8_t *ring, uint16_t n, uint16_t distance) {
+    for (uint16_t step = 1; step < n; step <<= 1) {
+        uint8_t mask = mask_nonzero(distance & step);
+        uint8_t held[RING_WORD_BYTES] = {ring[0], ring[1], ring[2]};
+        uint16_t place = 0;
+        do {
+            place = (uint16_t)(place + step >= n ? place + step - n : place + step);
+            uint8_t *word = ring + RING_WORD_BYTES * place;
+            for (uint8_t i = 0; i < RING_WORD_BYTES; i++) {
+                uint8_t old = word[i];
+                word[i] = mask_select(mask, held[i], old);
+                held[i] = old;
+            }
+        } while (place != 0);
+    }
+}
+
+static uint8_t *block_at(const ntru8_ring_pieces *pieces, uint8_t blocks, uint8_t block) {
+    uint8_t in_head = ((blocks - 1) & 7) + 1;
+    return block < in_head ? pieces->head + RING_BLOCK_BYTES * block
+                           : pieces->rest + RING_BLOCK_BYTES * (block - in_head);
+}
+
+static void add_ring_start(const ntru8_ring_pass *pass, uint16_t sign) {
+    const uint8_t *term = pass->ring;
+    for (uint8_t block = 0; block < pass->blocks; block++) {
+        uint8_t *sum = block_at(&pass->out, pass->blocks, block);
+        for (uint8_t i = 0; i < 8; i++, sum += RING_WORD_BYTES, term += RING_WORD_BYTES) {
+            word_store(sum, (uint16_t)(word_lower(sum) + (unsigned)sign * word_lower(term)),
+                       (uint16_t)(word_upper(sum) + (unsigned)sign * word_upper(term)));
+        }
+    }
+}
+
+/* Turns the ring itself under each index in turn, and back at the end. */
+void ntru8_ring_pass_c(ntru8_ring_pass *pass) {
+    uint16_t n = pass->n, turned = 0;
+    for (uint8_t block = 0; block < pass->blocks; block++) {
+        uint8_t *out = block_at(&pass->out, pass->blocks, block);
+        if (pass->addend.head) {
+            ntru8_copy_c(out, block_at(&pass->addend, pass->blocks, block), RING_BLOCK_BYTES);
+        } else {
+            ntru8_wipe_c(out, RING_BLOCK_BYTES);
+        }
+    }
+    for (uint8_t i = 0; i < 2 * pass->weight; i++) {
+        const uint8_t *indices = i & 1 ? pass->minus : pass->plus;
+        uint16_t shift = subtract_mod(load16(indices + (i & ~1)), (uint16_t)(n - pass->origin), n);
+        uint16_t words = (uint16_t)(shift + (n & mask_widen(mask_odd((uint8_t)shift)))) >> 1;
+        rotate_ring(pass->ring, n, subtract_mod(words, turned, n));
+        turned = words;
+        add_ring_start(pass, i & 1 ? RING_MASK : 1);
+    }
+    rotate_ring(pass->ring, n, subtract_mod(0, turned, n));
+}
+
+void ntru8_ring_realign_c(uint8_t *out, const uint8_t *words, uint8_t pairs) {
+    for (uint16_t i = 0; i < 2u * pairs; i++, out += RING_WORD_BYTES, words += RING_WORD_BYTES) {
+        word_store(out, word_upper(words), word_lower(words + RING_WORD_BYTES));
+    }
+}
+
+static uint16_t unpack(uint8_t *odd, uint8_t *even, const uint8_t *packed, uint8_t quads,
+                       void (*read)(void *, const void *, size_t)) {
+    uint32_t window = 0;
+    uint16_t previous = 0, sum = 0;
+    uint8_t bits = 0;
+    for (uint16_t i = 0; i < 4u * quads - 1; i++) {
+        for (; bits < 11; bits += 8) {
+            uint8_t byte;
+            read(&byte, packed++, 1);
+            window = window << 8 | byte;
+        }
+        bits -= 11;
+        uint16_t coefficient = (uint16_t)(window >> bits) & RING_MASK;
+        if (i > 0) {
+            word_store((i & 1 ? even : odd) + RING_WORD_BYTES * ((i - 1) >> 1), previous,
+                       coefficient);
+            sum += coefficient;
+        }
+        previous = coefficient;
+    }
+    return sum & RING_MASK;
+}
+
+uint16_t ntru8_ring_unpack_c(uint8_t *odd, uint8_t *even, const uint8_t *packed, uint8_t quads) {
+    return unpack(odd, even, packed, quads, ntru8_copy_c);
+}
+
+uint16_t ntru8_ring_unpack_flash_c(uint8_t *odd, uint8_t *even, const uint8_t *packed,
+                                   uint8_t quads) {
+    return unpack(odd, even, packed, quads, ntru8_read_flash);
+}
+
+void ntru8_ring_add_and_pack_c(uint8_t *packed, const uint8_t *element, const uint8_t *trits,
+                               uint8_t groups) {
+    uint32_t window = 0;
+    uint8_t bits = 0;
+    for (uint16_t i = 0; i < 8u * groups; i++) {
+        const uint8_t *word = element + RING_WORD_BYTES * (i >> 1);
+        uint16_t coefficient = i & 1 ? word_upper(word) : word_lower(word);
+        window = window << 11 | ((coefficient + trits[i] - 1u) & RING_MASK);
+        for (bits += 11; bits >= 8; bits -= 8) {
+            *packed++ = (uint8_t)(window >> (bits - 8));
+        }
+    }
+}
+
+void ntru8_ring_pack_mod4_c(uint8_t *packed, const uint8_t *element, uint8_t quads) {
+    for (; quads--; element += 2 * RING_WORD_BYTES) {
+        const uint8_t *next = element + RING_WORD_BYTES;
+        *packed++ = (uint8_t)((word_lower(element) & 3) << 6 | (word_upper(element) & 3) << 4 |
+                              (word_lower(next) & 3) << 2 | (word_upper(next) & 3));
+    }
+}
+
+static uint8_t lifted_trit(uint16_t element, uint16_t product) {
+    /* 1 - centred = 1025 - (a ^ 1024); 1023 more keeps it positive and the same mod 3. */
+    uint16_t value = (uint16_t)(2048 - (((element + 3 * product) & RING_MASK) ^ 1024));
+    return (uint8_t)(value - 3 * (uint16_t)((uint32_t)value * 21846 >> 16));
+}
+
+void ntru8_ring_lift_c(uint8_t *trits, uint8_t *product, const uint8_t *element, uint8_t pairs) {
+    for (uint16_t i = 0; i < 2u * pairs; i++) {
+        uint16_t lower = word_lower(element), upper = word_upper(element);
+        trits[0] = lifted_trit(lower, word_lower(product));
+        trits[1] = lifted_trit(upper, word_upper(product));
+        word_store(product, (uint16_t)(lower + trits[0] - 1), (uint16_t)(upper + trits[1] - 1));
+        trits += 2;
+        product += RING_WORD_BYTES;
+        element += RING_WORD_BYTES;
+    }
+}
+
+uint8_t ntru8_ring_any_bit_c(const uint8_t *element, uint8_t pairs) {
+    uint8_t bits = 0;
+    for (uint16_t i = 0; i < 2u * RING_WORD_BYTES * pairs; i++) {
+        bits |= element[i];
+    }
+    return bits;
+}

@@ -1,0 +1,32 @@
+/* Kernels for trits: one to a byte, in 0..2. A group is 16 trits, which stand for 3 bytes. */
+#ifndef NTRU8_TRIT_KERNELS_H
+#define NTRU8_TRIT_KERNELS_H
+
+#include "kernel.h"
+
+/* Each 3 bits v, most significant first, become v div 3 and v mod 3. */
+DECLARE_KERNEL(void, trits_from_bits, (uint8_t *trits, const uint8_t *bytes, uint8_t groups));
+
+/* The way back, from trits that hold 2 - digit. Not zero if a pair stands for 8. */
+DECLARE_KERNEL(uint8_t, trits_to_bits, (uint8_t *bytes, const uint8_t *trits, uint8_t groups));
+
+/* Counts the ones and the twos. */
+DECLARE_KERNEL(void, trits_count, (uint16_t counts[2], const uint8_t *trits, uint8_t groups));
+
+/* Appends the block's bytes below 243 to the secret `count` bytes in kept[256], and returns the new
+ * count. It may write one byte more. count < 224. */
+DECLARE_KERNEL(uint8_t, mask_collect, (uint8_t *kept, const uint8_t block[32], uint8_t count));
+
+/* Adds digit + 1 mod 3 to 5 * count trits, for the base-3 digits of `count` bytes below 243, least
+ * significant first. */
+DECLARE_KERNEL(void, mask_apply, (uint8_t *trits, const uint8_t *kept, uint8_t count));
+
+INLINE uint8_t third_of(uint8_t value) {
+    return (uint8_t)(value * 171u >> 9);
+}
+
+INLINE uint8_t mod_3(uint8_t value) {
+    return (uint8_t)(value - 3 * third_of(value));
+}
+
+#endif

@@ -1,0 +1,44 @@
+import pytest
+from hypothesis import HealthCheck, settings
+from support import LONG
+
+from ntru8_sim.chip import Chip
+from ntru8_sim.host import Host
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=300 if LONG else 30,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+def pytest_collection_modifyitems(config, items):
+    if not LONG:
+        config.hook.pytest_deselected(items=[i for i in items if "long" in i.keywords])
+        items[:] = [item for item in items if "long" not in item.keywords]
+
+
+@pytest.fixture
+def chip():
+    """An ATmega1281 that checks taint, buffer bounds and the calling convention in every call."""
+    return Chip()
+
+
+@pytest.fixture
+def host():
+    """The host build under ASan and UBSan."""
+    return Host()
+
+
+@pytest.fixture
+def fast_host():
+    return Host("plain")
+
+
+@pytest.fixture(params=["chip", "host"])
+def target(request):
+    return request.getfixturevalue(request.param)

@@ -1,0 +1,42 @@
+"""What several test files share."""
+
+import os
+import shutil
+
+import pytest
+
+from ntru8_sim.api import EESS_SETS, OK, vectors
+
+LONG = os.environ.get("NTRU8_LONG") == "1"
+
+each_eess_set = pytest.mark.parametrize("name", EESS_SETS)
+
+
+def effort(quick, whole):
+    """`make test` takes the first, `make test-long` the second."""
+    return whole if LONG else quick
+
+
+def needs(program):
+    """`make setup` installs it where the distribution has it; CI has to have it."""
+    missing = not shutil.which(program) and not os.environ.get("CI")
+    return pytest.mark.skipif(missing, reason=f"{program} is not installed")
+
+
+def flipped(data, bit):
+    changed = bytearray(data)
+    changed[bit // 8] ^= 1 << bit % 8
+    return bytes(changed)
+
+
+def first_keys(name):
+    keys = vectors(name)["keys"][0]
+    return keys["public_key"], keys["secret_key"]
+
+
+def check_valid_case(scheme, case):
+    keys = vectors(scheme.name)["keys"][case["key"]]
+    sealed = scheme.encrypt(case["message"], keys["public_key"], case["random"] + bytes(64))
+    assert sealed == (OK, case["ciphertext"]), case["why"]
+    assert scheme.target.drawn == len(case["random"])
+    assert scheme.decrypt(case["ciphertext"], keys["secret_key"]) == (OK, case["message"])

@@ -1,0 +1,269 @@
+"""Each EESS kernel equals its twin on the AVR, and where that is easy, a Python model."""
+
+import hashlib
+import random
+import struct
+
+import pytest
+from eess_model import pack, parameters, sparse_product, unpack
+from support import each_eess_set, effort
+from twins import Area, Twins, given, result, scratch, structure
+
+from ntru8_sim.target import Long
+
+ROUNDS = effort(12, 60)
+SHA256_START = bytes.fromhex("6a09e667bb67ae853c6ef372a54ff53a510e527f9b05688c1f83d9ab5be0cd19")
+
+
+@pytest.fixture
+def twins():
+    return Twins()
+
+
+@pytest.fixture
+def rng():
+    return random.Random(8)
+
+
+def words(coefficients, count, origin=0):
+    n = len(coefficients)
+    pairs = ((coefficients[i % n], coefficients[(i + 1) % n]) for i in range(origin, 9999, 2))
+    return b"".join((a | b << 13).to_bytes(3, "little") for a, b in list(pairs)[:count])
+
+
+def elements(rng, n):
+    yield from ([0] * n, [2047] * n, [1023, 1024] * (n // 2) + [1])
+    for _ in range(ROUNDS):
+        yield [rng.randrange(2048) for _ in range(n)]
+
+
+def trits(rng, count):
+    return bytes(rng.randrange(3) for _ in range(count))
+
+
+def index_bytes(indices):
+    return struct.pack(f"<{len(indices)}H", *indices)
+
+
+def check_pass(twins, dense, indices, origin, addend=None):
+    n, weight = len(dense), len(indices) // 2
+    blocks = (n + 15) // 16
+    head = 24 * ((blocks - 1) % 8 + 1)
+    ring, listed = result(words(dense, n + 64, origin)), given(index_bytes(indices))
+    start = words(addend, 8 * blocks) if addend else bytes([0xC7]) * 24 * blocks
+    out = result(start[:head]), result(start[head:])
+
+    def fields(at):
+        pieces = [at[out[0]], at[out[1]]]
+        pointers = [*pieces, *(pieces if addend else [0, 0]), at[ring]]
+        lists = [at[listed], at[listed] + 2 * weight]
+        return struct.pack("<62x8H3B2x", *pointers, *lists, n, weight, origin, blocks)
+
+    _, *written, _ = twins.run("ring_pass", structure(fields, 83), also=(*out, ring, listed))
+    product = sparse_product(dense, indices)
+    total = [(a + b) % 2048 for a, b in zip(product, addend or [0] * n, strict=True)]
+    assert b"".join(written) == words(total, 8 * blocks)
+
+
+@each_eess_set
+def test_pass_on_edge_and_random_elements(twins, rng, name):
+    n = parameters(name)["N"]
+    for turn, dense in enumerate(elements(rng, n)):
+        weight = 15 - turn % 14
+        indices = rng.sample([0, n - 1, *rng.sample(range(1, n - 1), 2 * weight - 2)], 2 * weight)
+        check_pass(twins, dense, indices, turn & 1, dense[::-1] if turn & 2 else None)
+
+
+@pytest.mark.parametrize("weight", range(2, 16))
+@pytest.mark.parametrize("with_addend", [False, True])
+def test_guard_bits_hold_the_worst_carries_and_borrows(twins, weight, with_addend):
+    n = 131
+    for high in (range(n), range(weight), range(weight, n)):
+        dense = [2047 if -i % n in high else 0 for i in range(n)]
+        check_pass(twins, dense, list(range(2 * weight)), 0, [2047] * n if with_addend else None)
+
+
+@each_eess_set
+@pytest.mark.parametrize("origin", effort([1], [0, 1]))
+def test_pass_at_every_wrap_position(twins, rng, name, origin):
+    n = parameters(name)["N"]
+    dense = [rng.randrange(2048) for _ in range(n)]
+    for first in range(0, n, 30):
+        check_pass(twins, dense, [(first + i) % n for i in range(30)], origin)
+
+
+@each_eess_set
+def test_unpack(twins, rng, name):
+    n = parameters(name)["N"]
+    half, quads = 3 * (n // 2), (n + 1) // 4
+    for dense in elements(rng, n):
+        packed = pack(dense, 11)
+        expected = [sum(dense[1:]) % 2048, words(dense, n // 2, 1), words(dense, n // 2)]
+        in_flash = twins.chip.store(packed, "flash", secret=True)
+        for kernel, source in (("ring_unpack", given(packed)), ("ring_unpack_flash", in_flash)):
+            assert (
+                twins.run(kernel, result(half), result(half), source, quads, returns=16) == expected
+            )
+
+
+def test_realign_pack_and_any_bit(twins, rng):
+    for dense in elements(rng, 81):
+        element, added = words(dense, 40), trits(rng, 80)
+        _, odd = twins.run("ring_realign", result(120), given(words(dense, 41)), 20)
+        assert odd == words(dense, 40, 1)
+        _, packed = twins.run("ring_add_and_pack", result(110), given(element), given(added), 10)
+        assert packed == pack([(c + t - 1) % 2048 for c, t in zip(dense, added, strict=False)], 11)
+        _, packed = twins.run("ring_pack_mod4", result(20), given(element), 20)
+        assert packed == pack([c % 4 for c in dense[:80]], 2)
+    for place in range(13):
+        element = bytes(place == i for i in range(12))
+        assert twins.run("ring_any_bit", given(element), 2, returns=8) == [place < 12]
+
+
+def test_lift_of_every_value(twins, rng):
+    for first in [*range(0, 2048, 256), *range(1, 2048, 256)]:
+        product = [rng.randrange(2048) for _ in range(256)]
+        sums = [(first + i) % 2048 for i in range(256)]
+        element = [(a - 3 * u) % 2048 for a, u in zip(sums, product, strict=True)]
+        lifted = [((a + 1024) % 2048 - 1024 + 1) % 3 - 1 for a in sums]
+        areas = result(256), result(words(product, 128)), given(words(element, 128))
+        assert twins.run("ring_lift", *areas, 64)[1:] == [
+            bytes(1 - m for m in lifted),
+            words([(e - m) % 2048 for e, m in zip(element, lifted, strict=True)], 128),
+        ]
+
+
+def test_bits_to_trits_and_back(twins, rng):
+    for data in (bytes(30), b"\xff" * 30, *(rng.randbytes(30) for _ in range(ROUNDS))):
+        digits = bytes(t for value in unpack(data, 3, 80) for t in divmod(value, 3))
+        assert twins.run("trits_from_bits", result(160), given(data), 10)[1] == digits
+        back = twins.run("trits_to_bits", result(30), given(2 - t for t in digits), 10, returns=8)
+        assert back == [0, data]
+    for pair in range(16):
+        with_eight = given(0 if i // 2 == pair else 2 for i in range(32))
+        assert twins.run("trits_to_bits", result(6), with_eight, 2, returns=8) == [8, bytes(6)]
+
+
+def test_trit_counts(twins, rng):
+    for data in (b"\1" * 752, b"\2" * 752, *(trits(rng, 752) for _ in range(ROUNDS))):
+        _, counts = twins.run("trits_count", result(4), given(data), 47)
+        assert struct.unpack("<2H", counts) == (data.count(1), data.count(2))
+
+
+def test_mask_digits(twins, rng):
+    for count in (0, 223, *(rng.randrange(224) for _ in range(ROUNDS))):
+        block = bytes(rng.choice([0, 242, 243, 255, rng.randrange(256)]) for _ in range(32))
+        total, kept = twins.run("mask_collect", result(256), given(block), count, returns=8)
+        assert kept[count:total] == bytes(byte for byte in block if byte < 243)
+    for trit in [0, 1, 2] * 2:
+        _, masked = twins.run("mask_apply", result([trit] * 1215), given(range(243)), 243)
+        assert masked == bytes((trit + b // 3**i + 1) % 3 for b in range(243) for i in range(5))
+
+
+@each_eess_set
+def test_index_scan_on_every_candidate_value(twins, rng, name):
+    p = parameters(name)
+    n, bits = p["N"], p["CANDIDATE_BITS"]
+    limit, per_block = 2**bits // n * n, 256 // bits
+    edges = [v for k in range(0, 2**bits, n) for v in (k, max(k - 1, 0))] + [2**bits - 1, 0, 0]
+    values = edges + rng.sample(range(2**bits), effort(300, 2**bits))
+    for first in range(0, len(values), per_block):
+        offered = (values[first:] + values)[:per_block]
+        ends = rng.choice([(6, 12, 20), (60, 60, 60)])
+        indices, seen = result(ends[2] + 2), result(bytes(n))
+
+        def fields(at, indices=indices, seen=seen, ends=ends):
+            tail = (bits, 65536 // n, bits - 1, 1 << (bits - 1) % 8)
+            return struct.pack("<8H4B3x", at[indices], at[seen], *ends, n, limit, 0, *tail)
+
+        block = given(pack(offered, bits).ljust(32, b"\0"))
+        _, listed, _ = twins.run("index_scan", structure(fields, 23), block, also=(indices, seen))
+        expected = []
+        for value in offered:
+            start = max(end // 2 for end in (0, *ends) if end // 2 <= len(expected))
+            if value < limit and value % n not in expected[start:] and start < ends[2] // 2:
+                expected.append(value % n)
+        assert listed.startswith(index_bytes(expected))
+
+
+def test_index_mark(twins, rng):
+    for _ in range(6):
+        indices = [0, 442, *rng.sample(range(443), 9)]
+        _, table = twins.run(
+            "index_mark", result(bytes(443)), given(index_bytes(indices)), 11, 7, 443
+        )
+        assert table == bytes(7 * (i in indices) for i in range(443))
+
+
+@pytest.mark.parametrize("length", [2, 4, 56, 64, 74, 88, 94])
+def test_binary_multiply(twins, rng, length):
+    for turn in range(effort(4, 24)):
+        a, b = (b"\xff" * length if turn == 0 else rng.randbytes(length) for _ in range(2))
+        expected = 0
+        for bit in range(8 * length):
+            expected ^= int.from_bytes(a, "little") * (b[bit // 8] >> bit % 8 & 1) << bit
+        table = scratch(16 * (length + 2) + 1)
+        _, product = twins.run(
+            "binary_multiply", result(2 * length), given(a), given(b), length, table
+        )
+        assert product == expected.to_bytes(2 * length, "little")
+
+
+def test_copy_wipe_and_place(twins, rng):
+    for length in [*range(1, 36), 255, 256, 257, 700]:
+        data = rng.randbytes(length)
+        assert twins.run("copy", result(length), given(data), length)[1] == data
+        assert twins.run("wipe", result(length), length)[1] == bytes(length)
+    assert twins.run("copy", result(b"a"), given(b"b"), 0)[1] == b"a"
+    assert twins.run("wipe", result(b"a"), 0)[1] == b"a"
+    for offset in range(17):
+        _, placed = twins.run("place", result(bytes(20)), given(b"abcd"), 4, offset, 20)
+        assert placed == bytes(offset) + b"abcd" + bytes(16 - offset)
+
+
+@pytest.mark.parametrize("side", ["avr", "c"])
+def test_sha256_kernels(twins, rng, side):
+    for turn, counter in enumerate([0, 1, 7, 255, 256, 2**31 + 5, 2**32 - 1]):
+        z = rng.randbytes(32)
+        message = z + counter.to_bytes(4, "big")
+        expected = hashlib.sha256(message).digest()
+        chip = twins.chip
+        chip.lay_out(from_the_end=turn & 1, skip=turn // 2 * 77)
+        stream = chip.buffer((SHA256_START + bytes(32) + z).ljust(456, b"\xc7"), secret=True)
+        out = chip.buffer(32)
+        chip.call(f"ntru8_sha256_stream_start_{side}", stream)
+        for value in (9, counter):
+            chip.call(f"ntru8_sha256_stream_block_{side}", stream, out, Long(value))
+        assert chip.read(out) == expected
+
+        chip.release()
+        block = (message + b"\x80").ljust(62, b"\0") + (36 * 8).to_bytes(2, "big")
+        core = chip.buffer(SHA256_START + bytes(32) + block + bytes(192), secret=True)
+        chip.call(f"ntru8_sha256_compress_{side}", core)
+        assert chip.read(core)[:32] == expected
+
+
+@pytest.mark.parametrize("where", ["chip", "host"])
+def test_sha256_equals_hashlib_for_every_length(twins, host, rng, where):
+    target = twins.chip if where == "chip" else host
+    for length in range(201):
+        data = rng.randbytes(length)
+        target.release()
+        core = target.buffer(320)
+        target.call("ntru8_sha256_digest", core, target.buffer(data, secret=True), length)
+        assert target.read(core)[:32] == hashlib.sha256(data).digest()
+        if length < 184:
+            blocks = 2 if length < 120 else 3
+            padded = target.buffer((data + b"\x80").ljust(64 * blocks, b"\0"), secret=True)
+            target.call("ntru8_sha256_digest_hiding_length", core, padded, blocks, length)
+            assert target.read(core)[:32] == hashlib.sha256(data).digest()
+
+
+def test_twins_that_differ_are_caught(twins):
+    symbols = twins.chip.image.symbols
+    real, symbols["ntru8_copy_c"] = symbols["ntru8_copy_c"], symbols["ntru8_declassify"]
+    try:
+        with pytest.raises(AssertionError):
+            twins.run("copy", result(4), Area(b"abcd"), 4)
+    finally:
+        symbols["ntru8_copy_c"] = real

@@ -1,0 +1,65 @@
+"""Runs a kernel and its C twin on the same chip, with each buffer in turn at an edge of RAM."""
+
+import itertools
+from dataclasses import dataclass
+
+from ntru8_sim.chip import Chip
+
+
+@dataclass(eq=False)
+class Area:
+    """A buffer argument: its bytes, or a function from the other areas' addresses to them."""
+
+    content: object
+    length: int = 0
+    writable: bool = False
+    compared: bool = False
+    secret: bool = True
+
+
+def given(data):
+    return Area(bytes(data))
+
+
+def result(content):
+    return Area(content if isinstance(content, int) else bytes(content), 0, True, True)
+
+
+def scratch(content):
+    return Area(content, 0, True, False)
+
+
+def structure(build, length):
+    return Area(build, length, True, False, False)
+
+
+class Twins:
+    def __init__(self):
+        self.chip = Chip(image="everything")
+        self._turn = itertools.count()
+
+    def run(self, kernel, *arguments, also=(), returns=0):
+        """Returns the result's `returns` bits, and the contents of every result() area."""
+        turn = next(self._turn)
+        outcomes = [
+            self._run(f"ntru8_{kernel}_{side}", arguments, also, turn, (1 << returns) - 1)
+            for side in ("c", "avr")
+        ]
+        assert outcomes[0] == outcomes[1], kernel
+        return outcomes[1]
+
+    def _run(self, name, arguments, also, turn, mask):
+        chip = self.chip
+        areas = list(dict.fromkeys(a for a in (*arguments, *also) if isinstance(a, Area)))
+        chip.lay_out(from_the_end=turn % 3 == 1, skip=turn * 37 % 256 if turn % 3 == 2 else 0)
+        first = turn // 3 % len(areas)
+        self.buffers = buffers = {
+            area: chip.buffer(area.length or area.content, area.secret, area.writable)
+            for area in areas[first:] + areas[:first]
+        }
+        addresses = {area: buffer.address for area, buffer in buffers.items()}
+        for area in areas:
+            if callable(area.content):
+                chip.write(buffers[area], area.content(addresses))
+        value = chip.call(name, *(buffers.get(a, a) for a in arguments))
+        return [value & mask, *(chip.read(buffers[area]) for area in areas if area.compared)]
