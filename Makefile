@@ -2,6 +2,7 @@
 
 MCU ?= atmega1281
 SET ?= ees443ep1
+PREFIX ?= /usr/local
 
 MAKEFLAGS += --no-builtin-rules
 MAKEFILES_USED := Makefile $(wildcard mk/*.mk)
@@ -9,7 +10,8 @@ WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wvla -Werror
 C_SOURCES := $(wildcard src/c/*/*.c)
 ASM_SOURCES := $(wildcard src/asm/*.S)
 VENV := build/venv
-PYTHON := PYTHONPATH=sim:gateway $(VENV)/bin/python
+PYTHON := PYTHONPATH=sim $(VENV)/bin/python
+GATEWAY := build/gateway.installed
 
 .DEFAULT_GOAL := lib
 .DELETE_ON_ERROR:
@@ -20,7 +22,7 @@ ifneq ($(filter setup,$(MAKECMDGOALS)),)
 .NOTPARALLEL:
 endif
 
-include mk/avr.mk mk/host.mk mk/checks.mk
+include mk/avr.mk mk/host.mk mk/board.mk mk/peers.mk mk/checks.mk
 -include $(shell find build -name '*.[cS].d' -not -path 'build/venv/*' 2>/dev/null)
 
 help: ## List the targets
@@ -34,7 +36,48 @@ $(VENV):
 
 lib: build/$(MCU)/libntru8.a ## Build build/<MCU>/libntru8.a; MCU=atmega1281 by default
 
+install: lib ## Install the headers and lib/<MCU>/libntru8.a under PREFIX
+	install -d '$(DESTDIR)$(PREFIX)/include/ntru8' '$(DESTDIR)$(PREFIX)/lib/$(MCU)'
+	install -m 644 include/ntru8/*.h '$(DESTDIR)$(PREFIX)/include/ntru8'
+	install -m 644 build/$(MCU)/libntru8.a '$(DESTDIR)$(PREFIX)/lib/$(MCU)'
+
+gateway: $(GATEWAY) ## Install the gateway's command as build/venv/bin/ntru8
+
+$(GATEWAY): $(wildcard gateway/*.py gateway/ntru8/*.py* include/ntru8/* params/* src/c/*/*) \
+        pyproject.toml setup.py | $(VENV)
+	@rm -rf build/python/lib*/ntru8/*.py
+	$(VENV)/bin/pip install --quiet --disable-pip-version-check --no-build-isolation --no-deps \
+	    --force-reinstall .
+	@touch $@
+
+# The message goes through the environment unexpanded, so that neither make nor a shell reads it.
+ifdef MESSAGE
+override DEMO_MESSAGE := $(value MESSAGE)
+export DEMO_MESSAGE
+else ifeq ($(origin MESSAGE),command line)
+export DEMO_MESSAGE :=
+endif
+unexport MESSAGE
+
+demo: | $(VENV) ## Make a key, encrypt and decrypt on the simulated chip; takes SET and MESSAGE
+	@$(PYTHON) -m ntru8_sim.demo '$(SET)'
+
+demo-sensor: $(GATEWAY) ## Run the sensor example and the gateway over a bad line; takes READINGS
+	@$(PYTHON) -m ntru8_sim.demo_sensor $(READINGS)
+
+bench: $(GATEWAY) ## Print cycles, RAM and flash beside the paper's figures
+	@$(PYTHON) -m ntru8_sim.bench
+
+bench-peers: | $(VENV) ## Measure ntru8, its C twins and micro-ecc on the same simulated chip
+	@$(PYTHON) -m ntru8_sim.bench peers
+
+profile: | $(VENV) ## Print the cycles in each function, for SET
+	@$(PYTHON) -m ntru8_sim.bench profile '$(SET)'
+
+figures: $(GATEWAY) ## Measure everything again, and rewrite docs/figures.json and the docs' tables
+	@$(PYTHON) -m ntru8_sim.bench record
+
 clean: ## Remove what was built, but not the Python packages
 	rm -rf $(filter-out $(VENV),$(wildcard build/*))
 
-.PHONY: help setup lib clean
+.PHONY: help setup lib install gateway demo demo-sensor bench bench-peers profile figures clean

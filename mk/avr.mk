@@ -12,14 +12,13 @@ flags_O3 := -O3
 flags_lto := -flto
 flags_portable := -DNTRU8_PORTABLE
 flags_oneblock := -DNTRU8_TEST_ONE_BLOCK
-# clang compiles the C; binutils assembles and links.
-compiler_clang = $(CLANG) --target=avr -mno-relax -isystem $(AVR_LIBC_INCLUDE)
+# clang compiles the C; binutils assembles, and links without relaxation.
+compiler_clang = $(CLANG) --target=avr -isystem $(AVR_LIBC_INCLUDE)
 AVR_LIBC_INCLUDE = $(patsubst %/avr/io.h,%,$(filter %/avr/io.h,$(shell \
     $(AVR_CC) -mmcu=atmega1281 -M -include avr/io.h -xc /dev/null)))
 
-PUBLIC_FUNCTIONS = $(sort $(shell grep -ohP 'ntru8_\w+(?=\x28)' include/ntru8/*.h) \
-    $(filter harness_%,$(HARNESS_FUNCTIONS)))
-HARNESS_FUNCTIONS := harness_key harness_generator harness_start_timer harness_key_room
+PUBLIC_FUNCTIONS = $(sort $(shell grep -ohP 'ntru8_\w+(?<!_fn)(?=\x28)' include/ntru8/*.h)) \
+    $(addprefix harness_,key generator sender drbg start_timer key_room)
 KEEP = $(addprefix -Wl$(comma)-u$(comma),$(1))
 comma := ,
 

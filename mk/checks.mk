@@ -1,13 +1,24 @@
 # Tests, linters and fuzzing.
 
-test: | $(VENV) ## Run the tests, with a quick cut of the slow ones
+test: $(GATEWAY) ## Run the tests, with a quick cut of the slow ones
 	$(PYTHON) -m pytest -q -n auto --dist worksteal $(TESTS)
 
-test-long: | $(VENV) ## Run every test in full
+test-long: $(GATEWAY) ## Run every test in full
 	NTRU8_LONG=1 $(PYTHON) -m pytest -q -n auto --dist worksteal $(TESTS)
 
+FUZZ_SECONDS ?= 60
+
+build/fuzz/%: test/fuzz/%.c $(wildcard src/c/*/* include/ntru8/*)
+	@mkdir -p $(@D)
+	$(CLANG) -O2 -g -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all -Iinclude \
+	    $< $(C_SOURCES) -o $@
+
+fuzz: $(GATEWAY) ## Run libFuzzer on decryption and on every parser, FUZZ_SECONDS each
+	$(VENV)/bin/pip install --quiet --disable-pip-version-check atheris
+	$(PYTHON) test/fuzz/run.py $(FUZZ_SECONDS)
+
 C_FILES = $(shell find include params src sim test examples gateway -name '*.[ch]' -o -name '*.ino')
-PYTHON_SOURCES := sim/ntru8_sim
+PYTHON_SOURCES := sim/ntru8_sim $(wildcard tools/*.py) gateway/ntru8 gateway/build_extension.py setup.py
 
 lint: | $(VENV) ## Run the linters and the type checker
 	@$(VENV)/bin/clang-format --dry-run --Werror $(C_FILES)
@@ -23,4 +34,4 @@ format: | $(VENV) ## Format the C and Python sources
 	$(VENV)/bin/ruff check --quiet --fix-only
 	$(VENV)/bin/ruff format --quiet
 
-.PHONY: test test-long lint format
+.PHONY: test test-long fuzz lint format

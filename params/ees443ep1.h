@@ -18,4 +18,7 @@
 #define EES443EP1_MGF_BLOCKS 5
 #define EES443EP1_G_BLOCKS   37
 
+/* The channel's HPKE KEM identifier. It is not a registered one. */
+#define EES443EP1_KEM_ID 0xff01
+
 #endif

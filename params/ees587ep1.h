@@ -18,4 +18,7 @@
 #define EES587EP1_MGF_BLOCKS 6
 #define EES587EP1_G_BLOCKS   55
 
+/* The channel's HPKE KEM identifier. It is not a registered one. */
+#define EES587EP1_KEM_ID 0xff02
+
 #endif

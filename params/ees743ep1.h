@@ -18,4 +18,7 @@
 #define EES743EP1_MGF_BLOCKS 7
 #define EES743EP1_G_BLOCKS   65
 
+/* The channel's HPKE KEM identifier. It is not a registered one. */
+#define EES743EP1_KEM_ID 0xff03
+
 #endif

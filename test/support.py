@@ -34,6 +34,11 @@ def first_keys(name):
     return keys["public_key"], keys["secret_key"]
 
 
+def first_key_case(name):
+    """A valid case under first_keys()."""
+    return next(case for case in vectors(name)["valid"] if case["key"] == 0 and case["message"])
+
+
 def check_valid_case(scheme, case):
     keys = vectors(scheme.name)["keys"][case["key"]]
     sealed = scheme.encrypt(case["message"], keys["public_key"], case["random"] + bytes(64))

@@ -104,7 +104,7 @@ def test_objects_depend_on_their_headers():
     built("atmega1281/libntru8.a")
     for header, dependant in (
         ("src/asm/avr.inc", "trits.S"),
-        ("params/ees587ep1.h", "ees587ep1.c"),
+        ("src/c/sets/../../../params/ees587ep1.h", "ees587ep1.c"),
     ):
         plan = subprocess.check_output(["make", "-n", "-W", header, "lib"], cwd=ROOT, text=True)
         assert dependant in plan

@@ -6,7 +6,7 @@ The tracker itself runs in every test that uses the `chip` fixture.
 import random
 
 import pytest
-from support import check_valid_case, each_eess_set, effort, first_keys, flipped
+from support import check_valid_case, each_eess_set, effort, first_key_case, first_keys, flipped
 
 from ntru8_sim.api import BAD_CIPHERTEXT, OK, Eess, vectors
 from ntru8_sim.chip import Chip
@@ -53,7 +53,7 @@ def test_one_trace_for_every_vector(name, memory):
 
 
 def test_only_the_documented_facts_are_declassified(chip):
-    scheme, case = Eess(chip, "ees443ep1"), vectors("ees443ep1")["valid"][0]
+    scheme, case = Eess(chip, "ees443ep1"), first_key_case("ees443ep1")
     public_key, secret_key = first_keys("ees443ep1")
     scheme.encrypt(case["message"], public_key, case["random"])
     assert chip.declassified == {"key malformed", "stream ran out", "salt rejected"}

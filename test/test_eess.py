@@ -4,7 +4,7 @@ import random
 
 import eess_model
 import pytest
-from support import check_valid_case, each_eess_set, effort, first_keys, flipped
+from support import check_valid_case, each_eess_set, effort, first_key_case, first_keys, flipped
 
 from ntru8_sim.api import (
     BAD_CIPHERTEXT,
@@ -75,7 +75,7 @@ def test_bad_public_keys(target, name):
 
 
 def test_bad_secret_keys(target, name):
-    scheme, ciphertext = Eess(target, name), vectors(name)["valid"][0]["ciphertext"]
+    scheme, ciphertext = Eess(target, name), first_key_case(name)["ciphertext"]
     for key in wrong_keys(name, "secret_key"):
         assert scheme.decrypt(ciphertext, key) == scheme.decrypt(b"", key) == (BAD_KEY, b"")
         assert scheme.public_key(key) == (BAD_KEY, bytes(scheme.public_bytes))
@@ -83,7 +83,7 @@ def test_bad_secret_keys(target, name):
 
 
 def test_other_secret_tag_and_spare_key_bits_are_read(target, name):
-    scheme, case = Eess(target, name), vectors(name)["valid"][0]
+    scheme, case = Eess(target, name), first_key_case(name)
     public_key, secret_key = first_keys(name)
     spare_bit = 8 * (len(public_key) - 1)
     sealed = scheme.encrypt(case["message"], flipped(public_key, spare_bit), case["random"])
@@ -102,7 +102,7 @@ def test_message_too_long(target, name):
 
 
 def test_ciphertext_of_another_length(target, name):
-    good = vectors(name)["valid"][0]["ciphertext"]
+    good = first_key_case(name)["ciphertext"]
     for ciphertext in (b"", good[:1], good[:-1], good + b"\0", good + bytes(256)):
         assert Eess(target, name).decrypt(ciphertext, first_keys(name)[1]) == REFUSED
 
@@ -147,14 +147,16 @@ def test_every_length_byte_out_of_range_is_refused(target, name):
 
 @pytest.mark.parametrize("quarter", range(4))
 def test_every_single_bit_change_is_refused_on_the_host(fast_host, name, quarter):
-    scheme, good = Eess(fast_host, name), vectors(name)["valid"][0]["ciphertext"]
+    scheme, good = Eess(fast_host, name), first_key_case(name)["ciphertext"]
+    assert scheme.decrypt(good, first_keys(name)[1])[0] == OK
     for bit in range(quarter, 8 * len(good), 4):
         assert scheme.decrypt(flipped(good, bit), first_keys(name)[1]) == REFUSED
 
 
 def test_a_bit_changed_in_every_byte_is_refused_on_the_chip(name):
     scheme, rng = Eess(Chip(taint=False), name), random.Random(name)
-    good = vectors(name)["valid"][0]["ciphertext"]
+    good = first_key_case(name)["ciphertext"]
+    assert scheme.decrypt(good, first_keys(name)[1])[0] == OK
     for place in range(len(good)):
         changed = flipped(good, 8 * place + rng.randrange(8))
         assert scheme.decrypt(changed, first_keys(name)[1]) == REFUSED

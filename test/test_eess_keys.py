@@ -6,7 +6,7 @@ from math import comb
 
 import pytest
 from eess_model import pack, parameters, unpack
-from support import each_eess_set, first_keys
+from support import each_eess_set, first_key_case, first_keys
 
 from ntru8_sim.api import BAD_CIPHERTEXT, BAD_KEY, OK, RANDOM_FAILED, Eess, SeedStream, vectors
 from ntru8_sim.chip import Chip
@@ -59,7 +59,7 @@ def test_half_written_key_with_the_right_sum(target, name, blank):
 
 def test_only_the_check_names_damage_that_stays_in_range(target, name):
     scheme, p = Eess(target, name), parameters(name)
-    key, ciphertext = first_keys(name)[1], vectors(name)["valid"][0]["ciphertext"]
+    key, ciphertext = first_keys(name)[1], first_key_case(name)["ciphertext"]
     count = 2 * (p["D1"] + p["D2"] + p["D3"])
     indices = unpack(key[scheme.public_bytes :], p["INDEX_BITS"], count)
     h = unpack(key[5:], 11, p["N"])

@@ -34,6 +34,11 @@ extern "C" {
     6                        /* the EEPROM did not keep what was written; the old state stands     \
                               */
 #define NTRU8_BAD_ARGUMENT 7 /* a length or an EEPROM address is out of range */
+#define NTRU8_NOT_PREPARED 8 /* the channel has no sequence number to use: prepare it */
+#define NTRU8_SEND_FAILED  9 /* the application's send function failed */
+
+/* What every KEM gives. */
+#define NTRU8_SHARED_SECRET_BYTES 32
 
 /* Fills `out` and returns 0, or returns anything else. */
 typedef int ntru8_random_fn(void *context, uint8_t *out, size_t length);

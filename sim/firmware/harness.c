@@ -1,8 +1,9 @@
 /* Test firmware. The runner calls its functions and the library's directly, so it has no static
  * data and main() does nothing. */
+#include "outbox.h"
 #include <avr/interrupt.h>
 #include <avr/pgmspace.h>
-#include <ntru8/common.h>
+#include <ntru8/drbg.h>
 
 void harness_key(ntru8_key *key, uint8_t memory, uint32_t address, size_t length) {
     const void *near = (const void *)(uint16_t)address;
@@ -19,6 +20,14 @@ void harness_key(ntru8_key *key, uint8_t memory, uint32_t address, size_t length
     default:
         *key = ntru8_key_in_eeprom(near, length);
     }
+}
+
+ntru8_send_fn *harness_sender(void) {
+    return harness_send;
+}
+
+ntru8_random_fn *harness_drbg(void) {
+    return ntru8_drbg_random;
 }
 
 void harness_start_timer(uint16_t period) {

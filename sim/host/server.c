@@ -1,8 +1,9 @@
 /* Calls the host build of the library on request, so that tests can run it in a process of its
  * own under sanitizers or valgrind. Every buffer is a heap block of its exact size.
  * Requests and replies are native 64-bit words and raw bytes on standard input and output. */
+#include "../firmware/outbox.h"
 #include <dlfcn.h>
-#include <ntru8/common.h>
+#include <ntru8/drbg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -41,6 +42,14 @@ static int harness_random(void *context, uint8_t *out, size_t length) {
 
 ntru8_random_fn *harness_generator(void) {
     return harness_random;
+}
+
+ntru8_send_fn *harness_sender(void) {
+    return harness_send;
+}
+
+ntru8_random_fn *harness_drbg(void) {
+    return ntru8_drbg_random;
 }
 
 void harness_key(ntru8_key *key, uint8_t memory, const void *bytes, size_t length) {

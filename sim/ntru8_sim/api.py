@@ -10,6 +10,7 @@ from .build import ROOT
 from .target import Argument, Buffer, Target
 
 EESS_SETS = ("ees443ep1", "ees587ep1", "ees743ep1")
+KEM_SETS = ("ntruhps2048509", "ntruhrss701", "sntrup761")
 
 
 @functools.cache
@@ -60,15 +61,16 @@ class Scheme:
 
     def __init__(self, target: Target, name: str, memory: str = "ram") -> None:
         self.target, self.name, self.memory = target, name, memory
+        self.c_name = name.removeprefix("ntru")
         self.public_bytes = self.size("PUBLIC_KEY")
         self.secret_bytes = self.size("SECRET_KEY")
         self.ciphertext_bytes = self.size("CIPHERTEXT")
 
     def size(self, what: str) -> int:
-        return constants()[f"{self.name.upper()}_{what}_BYTES"]
+        return constants()[f"{self.c_name.upper()}_{what}_BYTES"]
 
     def work_bytes(self, operation: str) -> int:
-        return constants()[f"{self.name}_{operation}_work"]
+        return constants()[f"{self.c_name}_{operation}_work"]
 
     def _key(self, data: bytes, secret: bool) -> Buffer:
         self.target.release()
@@ -76,7 +78,9 @@ class Scheme:
 
     def _call(self, operation: str, *arguments: Argument, work: str | None) -> int:
         workspace = self.target.buffer(self.work_bytes(work)) if work else None
-        return self.target.public_call(f"ntru8_{self.name}_{operation}", *arguments, work=workspace)
+        return self.target.public_call(
+            f"ntru8_{self.c_name}_{operation}", *arguments, work=workspace
+        )
 
 
 class Eess(Scheme):
@@ -120,3 +124,37 @@ class Eess(Scheme):
 
     def check_secret_key(self, secret_key: bytes) -> int:
         return self._call("check_secret_key", self._key(secret_key, secret=True), work="decrypt")
+
+
+class Kem(Scheme):
+    SECRET_BYTES = 32
+    MOST_RANDOM_BYTES = 6279  # that a call draws without a retry
+
+    def keypair(self, random: bytes, with_copy: bool = False) -> tuple[int, bytes, bytes]:
+        """sntrup761's public key is read from the secret key, unless `with_copy` is set."""
+        target = self.target
+        target.release()
+        secret = target.buffer(self.secret_bytes)
+        if self.name == "sntrup761" and not with_copy:
+            offset = constants()["SNTRUP761_PUBLIC_KEY_OFFSET"]
+            public, argument = Buffer(secret.address + offset, self.public_bytes), Buffer(0, 0)
+        else:
+            public = argument = target.buffer(self.public_bytes)
+        rng = target.generator(random)
+        status = self._call("keypair", argument, secret, rng, 0, work="keypair")
+        return status, target.read(public), target.read(secret)
+
+    def encapsulate(self, public_key: bytes, random: bytes) -> tuple[int, bytes, bytes]:
+        target = self.target
+        key = self._key(public_key, secret=False)
+        out, shared = target.buffer(self.ciphertext_bytes), target.buffer(self.SECRET_BYTES)
+        rng = target.generator(random)
+        status = self._call("encapsulate", out, shared, key, rng, 0, work="encapsulate")
+        return status, target.read(out), target.read(shared)
+
+    def decapsulate(self, ciphertext: bytes, secret_key: bytes) -> tuple[int, bytes]:
+        target = self.target
+        key = self._key(secret_key, secret=True)
+        shared, sealed = target.buffer(self.SECRET_BYTES), target.buffer(ciphertext, writable=False)
+        status = self._call("decapsulate", shared, sealed, len(ciphertext), key, work="decapsulate")
+        return status, target.read(shared)

@@ -20,14 +20,18 @@ def make_environment() -> dict[str, str]:
     return {k: v for k, v in os.environ.items() if k not in ("MAKEFLAGS", "MFLAGS", "MAKELEVEL")}
 
 
-@functools.cache
-def built(name: str) -> Path:
-    """Brings build/<name> up to date. A lock keeps parallel test workers apart."""
+def make(*arguments: str) -> None:
+    """A lock keeps parallel test workers apart."""
     BUILD.mkdir(exist_ok=True)
     with (BUILD / ".lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
-        command = ["make", "-s", f"-j{os.cpu_count()}", f"build/{name}"]
+        command = ["make", "-s", f"-j{os.cpu_count()}", *arguments]
         subprocess.run(command, cwd=ROOT, env=make_environment(), check=True)
+
+
+@functools.cache
+def built(name: str) -> Path:
+    make(f"build/{name}")
     return BUILD / name
 
 
@@ -73,3 +77,8 @@ class Firmware:
 @functools.cache
 def firmware(name: str) -> Firmware:
     return Firmware(built(name))
+
+
+def example(name: str, folder: Path, key: Path | None = None, mcu: str = "atmega1281") -> Firmware:
+    make("example", f"EXAMPLE={name}", f"EXAMPLE_DIR={folder}", f"KEY={key or ''}", f"MCU={mcu}")
+    return Firmware(folder / f"{name}.elf")

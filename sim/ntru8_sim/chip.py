@@ -11,7 +11,7 @@ CALL_SAVED = [*range(2, 18), 28, 29]
 RAMPZ, SPL, EEDR = 0x5B, 0x5D, 0x40
 INTERRUPT_FLAG = 0x80
 GAP = 3  # unowned bytes between buffers
-LOW_STACK_BYTES = 700
+LOW_STACK_BYTES = 1200
 KEY_HANDLE_BYTES = 7
 HANG_CYCLES = 3_000_000_000
 
@@ -60,8 +60,17 @@ class Chip(Machine, Target):
         self._from_the_end, self._skip = from_the_end, skip
         self.release()
 
-    def release(self) -> None:
+    def release(self, after: Buffer | None = None) -> None:
         state = self.state
+        if after:
+            while self._buffers[-1] != after:
+                freed = self._buffers.pop()
+                self._owner[_span(freed)] = self.ram_taint[_span(freed)] = bytes(freed.length)
+                if self._from_the_end:
+                    self._high = freed.address + freed.length
+                else:
+                    state.stack_floor = self._low = freed.address
+            return
         self._buffers: list[Buffer] = []
         self._owner[:] = self.ram_taint[:] = bytes(state.ram_bytes)
         self._low = state.ram_start + self.image.static_ram
@@ -128,7 +137,10 @@ class Chip(Machine, Target):
         self.state.random = self._random
         self.state.random_bytes = len(data)
         self.state.random_drawn = 0
-        return self.call("harness_generator")
+        return self.pointer("harness_generator")
+
+    def pointer(self, getter: str) -> int:
+        return self.call(getter)
 
     def start_timer(self, period: int) -> None:
         self.call("harness_start_timer", period)
@@ -190,6 +202,12 @@ class Chip(Machine, Target):
     def cycles(self) -> int:
         """Of the last call, from its first instruction to the end of its `ret`."""
         return int(self.state.cycles)
+
+    @property
+    def free_ram(self) -> int:
+        """What the last call, with all of its buffers, left untouched."""
+        used = self.image.static_ram + self.peak_stack + sum(b.length for b in self._buffers)
+        return int(self.state.ram_bytes - self.state.ram_start - used)
 
     @property
     def path(self) -> tuple[int, int]:

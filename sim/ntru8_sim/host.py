@@ -46,9 +46,15 @@ class Host(Target):
         data = bytes([GARBAGE]) * content if isinstance(content, int) else content
         self._request(ALLOCATE, 0, len(data))
         buffer = Buffer(struct.unpack("Q", self._reply(8))[0], len(data))
-        self._request(WRITE, buffer.address, len(data), data + struct.pack("Q", secret))
+        self.write(buffer, data, secret)
         self._buffers.append(buffer)
         return buffer
+
+    def write(self, buffer: Buffer, data: bytes, secret: bool = False) -> None:
+        self._request(WRITE, buffer.address, len(data), data + struct.pack("Q", secret))
+
+    def pointer(self, getter: str) -> int:
+        return self._call(getter, ())
 
     def read(self, buffer: Buffer) -> bytes:
         self._request(READ, buffer.address, buffer.length)
@@ -61,7 +67,7 @@ class Host(Target):
 
     def generator(self, data: bytes) -> int:
         self._request(SET_RANDOM, 0, len(data), data)
-        return self._call("harness_generator", ())
+        return self.pointer("harness_generator")
 
     def call(self, name: str, *arguments: Argument) -> int:
         return self._call(name, arguments) & 0xFFFF
@@ -78,10 +84,9 @@ class Host(Target):
             raise Fault(f"memcheck found a secret branch or address in {name}")
         return int(result)
 
-    def release(self) -> None:
-        for buffer in self._buffers:
-            self._request(RELEASE, buffer.address, 0)
-        self._buffers.clear()
+    def release(self, after: Buffer | None = None) -> None:
+        while self._buffers and self._buffers[-1] != after:
+            self._request(RELEASE, self._buffers.pop().address, 0)
 
     def check_residue(self, work: Buffer | None) -> None:
         """Only the chip can follow secrets."""

@@ -3,9 +3,11 @@
 import functools
 import re
 import weakref
+from pathlib import Path
 from typing import Any
 
 from cffi import FFI
+from intelhex import IntelHex
 
 from .build import ROOT, Firmware, built
 from .target import Fault
@@ -50,6 +52,10 @@ class Machine:
         start = self.state.ram_start
         self.ram[start:] = b"\x3c" * (len(self.ram) - start)
         self.lib.sim_reset(self.state, address)
+
+    def write_eeprom(self, intel_hex: Path) -> None:
+        for address, byte in IntelHex(str(intel_hex)).todict().items():
+            self.eeprom[address] = byte
 
     def cut_power_at(self, write: int, leaving: int = 0xFF) -> None:
         """Loses power during this EEPROM write, counted from 1 in each call or boot."""

@@ -36,6 +36,13 @@ class Target(ABC):
         """A buffer of exactly this content, or of this many bytes of garbage."""
 
     @abstractmethod
+    def write(self, buffer: Buffer, data: bytes, secret: bool = False) -> None: ...
+
+    @abstractmethod
+    def pointer(self, getter: str) -> int:
+        """The function pointer that a function of the harness returns."""
+
+    @abstractmethod
     def read(self, buffer: Buffer) -> bytes: ...
 
     @abstractmethod
@@ -51,8 +58,8 @@ class Target(ABC):
         """Returns the low 16 bits of the result."""
 
     @abstractmethod
-    def release(self) -> None:
-        """Frees every buffer."""
+    def release(self, after: Buffer | None = None) -> None:
+        """Frees every buffer, or those made after this one."""
 
     @abstractmethod
     def check_residue(self, work: Buffer | None) -> None:

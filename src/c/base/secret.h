@@ -67,6 +67,17 @@ INLINE uint8_t mask_select(uint8_t mask, uint8_t if_true, uint8_t if_false) {
 }
 
 /* Workspaces have no alignment, so 16-bit values lie in them as little-endian bytes. */
+#if __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
+typedef uint16_t __attribute__((aligned(1), may_alias)) unaligned16;
+
+INLINE uint16_t load16(const uint8_t *bytes) {
+    return *(const unaligned16 *)bytes;
+}
+
+INLINE void store16(uint8_t *bytes, uint16_t value) {
+    *(unaligned16 *)bytes = value;
+}
+#else
 INLINE uint16_t load16(const uint8_t *bytes) {
     return (uint16_t)((uint16_t)bytes[1] << 8 | bytes[0]);
 }
@@ -75,6 +86,7 @@ INLINE void store16(uint8_t *bytes, uint16_t value) {
     bytes[0] = (uint8_t)value;
     bytes[1] = (uint8_t)(value >> 8);
 }
+#endif
 
 /* Zero if the buffers are equal. */
 uint8_t ntru8_difference(const uint8_t *a, const uint8_t *b, size_t length);

@@ -53,7 +53,7 @@ static uint8_t split_message(decryption *job, const uint8_t *decoded) {
 }
 
 /* BPGM, on a seed whose tail b || the start of h lies at a secret offset. */
-static void draw_r(const decryption *job, ntru8_eess_scratch *scratch) {
+static OWN_FRAME void draw_r(const decryption *job, ntru8_eess_scratch *scratch) {
     const ntru8_eess_set *set = &job->set;
     uint8_t *tail = scratch->bytes, *seed = scratch->trits;
     uint8_t tail_bytes = EESS_SALT_BYTES + set->security_bytes;

@@ -15,7 +15,7 @@ typedef struct {
 
 /* BPGM: r from OID || m || b || the start of h. The operand is loaded, so only the stream fits in
  * the area. */
-static void draw_r(const encryption *job) {
+static OWN_FRAME void draw_r(const encryption *job) {
     ntru8_sha256_stream *stream = (ntru8_sha256_stream *)job->ring.area;
     ntru8_sha256 hash;
     ntru8_key_read(stream->output, job->public_key, EESS_HEADER_BYTES, job->set.security_bytes);

@@ -1,0 +1,35 @@
+/* Encrypts one message to the gateway's key, and prints the ciphertext in hex.
+ * The EEPROM needs an image from `ntru8 provision`, for the generator's seed. */
+#include "../common/board.h"
+#include "gateway_key.h"
+#include <ntru8/drbg.h>
+#include <ntru8/ees443ep1.h>
+
+#define SEED_ADDRESS ((void *)0)
+
+static ntru8_drbg drbg;
+static ntru8_ees443ep1_encrypt_work work;
+static uint8_t ciphertext[NTRU8_EES443EP1_CIPHERTEXT_BYTES];
+
+int main(void) {
+    static const uint8_t message[] = "hello, gateway";
+    ntru8_key key = ntru8_key_in_flash(gateway_key, sizeof gateway_key);
+    int status = ntru8_drbg_boot(&drbg, SEED_ADDRESS, NULL, 0);
+    if (status == NTRU8_OK) {
+        status = ntru8_ees443ep1_encrypt(ciphertext, message, sizeof message - 1, &key,
+                                         ntru8_drbg_random, &drbg, &work);
+    }
+
+    uart_start();
+    if (status == NTRU8_OK) {
+        for (size_t i = 0; i < sizeof ciphertext; i++) {
+            uart_put("0123456789abcdef"[ciphertext[i] >> 4]);
+            uart_put("0123456789abcdef"[ciphertext[i] & 15]);
+        }
+    } else {
+        uart_print("ntru8 error ");
+        uart_print_number(status);
+    }
+    uart_print("\r\n");
+    board_halt();
+}

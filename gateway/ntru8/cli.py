@@ -1,0 +1,245 @@
+"""The `ntru8` command."""
+
+import logging
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from . import export as formats
+from . import files, keyfiles, keys, nodes
+from .errors import Error
+from .gateway import Gateway
+from .listen import listen as listen_forever
+from .sets import EESS_SETS, SETS
+
+FILE = click.Path(dir_okay=False, path_type=Path)
+ANY_SET = click.Choice(list(SETS), case_sensitive=False)
+NODE = click.IntRange(0, nodes.MAX_NODE)
+
+key_option = click.option("--key", "key_file", type=FILE, required=True, help="The key file.")
+set_option = click.option(
+    "--set", "set_name", type=ANY_SET, help="The key's set. Only KEM keys need it."
+)
+out_option = click.option("--out", type=FILE, help="Write here, not to standard output.")
+force_option = click.option("--force", is_flag=True, help="Overwrite what exists.")
+database_option = click.option(
+    "--db", type=FILE, default="gateway.db", show_default=True, help="The gateway's database."
+)
+
+
+class Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except Error as error:
+            raise click.ClickException(str(error)) from None
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            place = f"{error.filename}: " if error.filename else ""
+            raise click.ClickException(place + (error.strerror or str(error))) from None
+
+
+def read_input(longest: int) -> bytes:
+    """One byte more than `longest` is enough to refuse the input."""
+    return sys.stdin.buffer.read(longest + 1)
+
+
+def emit(
+    content: bytes, out: Path | None = None, force: bool = False, secret: bool = False
+) -> None:
+    if out:
+        files.write(out, content, secret, force)
+    else:
+        sys.stdout.buffer.write(content)
+        sys.stdout.buffer.flush()
+
+
+def spare_the_key(key_file: Path, out: Path | None) -> None:
+    """Not even --force writes over the key that is being read."""
+    if out:
+        files.check_distinct(key_file, out)
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="ntru8")
+def main() -> None:
+    """Keys, encryption and the gateway for ntru8 sensor nodes.
+
+    Key files may be raw, hex, base64, PEM or DER.
+    """
+
+
+@main.command()
+@click.option("--set", "set_name", type=ANY_SET, default="ees443ep1", show_default=True)
+@click.option("--out", type=FILE, required=True, help="The secret key's file.")
+@click.option("--public-out", type=FILE, help="The public key's file.  [default: OUT as .pub]")
+@force_option
+def keygen(set_name: str, out: Path, public_out: Path | None, force: bool) -> None:
+    """Make a key pair."""
+    public_out = public_out or out.with_suffix(".pub")
+    files.check_distinct(out, public_out)
+    files.check_free(out, force)
+    files.check_free(public_out, force)
+    public_key, secret_key = keys.generate(set_name)
+    files.write(public_out, public_key.data, secret=False, force=force)
+    files.write(out, secret_key.data, secret=True, force=force)
+    click.echo(f"Wrote the secret key {out} and the public key {public_out}.", err=True)
+
+
+@main.command()
+@key_option
+@set_option
+@out_option
+@force_option
+def pubkey(key_file: Path, set_name: str | None, out: Path | None, force: bool) -> None:
+    """Write the raw public key of a key file."""
+    spare_the_key(key_file, out)
+    emit(keyfiles.load_public_key(key_file, set_name).data, out, force)
+
+
+@main.command()
+@key_option
+@set_option
+def inspect(key_file: Path, set_name: str | None) -> None:
+    """Check a key, and say what it is."""
+    key = keyfiles.load_key(key_file, set_name)
+    parameters = key.parameters
+    click.echo(f"set: {parameters.name}")
+    click.echo(f"kind: {'public' if isinstance(key, keys.PublicKey) else 'secret'}")
+    click.echo(f"ciphertext: {parameters.ciphertext_bytes} bytes")
+    if not parameters.is_kem:
+        click.echo(f"longest message: {parameters.max_message_bytes} bytes")
+    if isinstance(key, keys.SecretKey) and key.holds_public_key:
+        key = key.public_key()
+    if isinstance(key, keys.PublicKey):
+        click.echo(f"public key SHA-256: {key.fingerprint}")
+
+
+@main.command()
+@key_option
+def encrypt(key_file: Path) -> None:
+    """Encrypt standard input to standard output."""
+    key = keyfiles.load_public_key(key_file)
+    emit(key.encrypt(read_input(key.parameters.max_message_bytes)))
+
+
+@main.command()
+@key_option
+def decrypt(key_file: Path) -> None:
+    """Decrypt standard input to standard output."""
+    key = keyfiles.load_secret_key(key_file)
+    emit(key.decrypt(read_input(key.parameters.ciphertext_bytes)))
+
+
+@main.command()
+@key_option
+@set_option
+@click.option("--secret-out", type=FILE, required=True, help="The shared secret's file.")
+@force_option
+def encapsulate(key_file: Path, set_name: str | None, secret_out: Path, force: bool) -> None:
+    """Make a shared secret, and write its ciphertext to standard output."""
+    spare_the_key(key_file, secret_out)
+    ciphertext, shared = keyfiles.load_public_key(key_file, set_name).encapsulate()
+    emit(shared, secret_out, force, secret=True)
+    emit(ciphertext)
+
+
+@main.command()
+@key_option
+@set_option
+@click.option("--secret-out", type=FILE, help="Write here, not to standard output.")
+@force_option
+def decapsulate(key_file: Path, set_name: str | None, secret_out: Path | None, force: bool) -> None:
+    """Write the shared secret of the ciphertext on standard input."""
+    spare_the_key(key_file, secret_out)
+    key = keyfiles.load_secret_key(key_file, set_name)
+    shared = key.decapsulate(read_input(key.parameters.ciphertext_bytes))
+    emit(shared, secret_out, force, secret=True)
+
+
+@main.command()
+@key_option
+@set_option
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["c", "pem", "der", "hex"], case_sensitive=False),
+    default="c",
+    show_default=True,
+)
+@click.option("--name", default="gateway_key", show_default=True, help="The C array's name.")
+@click.option("--secret", is_flag=True, help="Export the secret key, as c or hex.")
+@out_option
+@force_option
+def export(
+    key_file: Path,
+    set_name: str | None,
+    form: str,
+    name: str,
+    secret: bool,
+    out: Path | None,
+    force: bool,
+) -> None:
+    """Write the public key as a C header for flash, or as PEM, DER or hex."""
+    spare_the_key(key_file, out)
+    load = keyfiles.load_secret_key if secret else keyfiles.load_public_key
+    key = load(key_file, set_name)
+    if form == "c":
+        content = formats.to_c_header(key, name).encode()
+    elif form == "hex":
+        content = f"{key.data.hex()}\n".encode()
+    elif isinstance(key, keys.SecretKey):
+        raise Error("only a public key has a PEM or DER form")
+    else:
+        content = formats.to_der(key) if form == "der" else formats.to_pem(key).encode()
+    emit(content, out, force, secret)
+
+
+@main.command()
+@database_option
+@click.option("--node", type=NODE, required=True, help="The node's id.")
+@click.option("--name", help="A name to print with its readings.")
+@click.option("--out", type=FILE, required=True, help="The EEPROM image's file (Intel HEX).")
+@click.option(
+    "--set",
+    "set_name",
+    type=click.Choice([parameters.name for parameters in EESS_SETS], case_sensitive=False),
+    default="ees443ep1",
+    show_default=True,
+    help="The set that the node's firmware uses.",
+)
+@click.option("--address", type=int, default=0, show_default=True, help="Where in EEPROM.")
+@force_option
+def provision(
+    db: Path, node: int, name: str | None, out: Path, set_name: str, address: int, force: bool
+) -> None:
+    """Enrol a node, and write its EEPROM image."""
+    nodes.enrol(db, node, out, name=name, set_name=set_name, address=address, force=force)
+    click.echo(
+        f"Enrolled node {node}. Write {out} to one chip, once, and then delete it.", err=True
+    )
+
+
+@main.command()
+@database_option
+@click.option("--node", type=NODE, required=True, help="The node's id.")
+def revoke(db: Path, node: int) -> None:
+    """Stop believing a node."""
+    nodes.revoke(db, node)
+    click.echo(f"Revoked node {node}.", err=True)
+
+
+@main.command()
+@key_option
+@database_option
+@click.option("--port", required=True, help="A serial port, or a pyserial URL.")
+@click.option("--baud", type=click.IntRange(1), default=38400, show_default=True)
+@click.option("--verbose", is_flag=True, help="Also say why a frame is dropped.")
+def listen(key_file: Path, db: Path, port: str, baud: int, verbose: bool) -> None:
+    """Print a JSON line for each reading."""
+    logging.basicConfig(format="%(message)s", level=logging.DEBUG if verbose else logging.INFO)
+    with Gateway(db, keyfiles.load_secret_key(key_file)) as gateway:
+        listen_forever(gateway, port, baud, sys.stdout)

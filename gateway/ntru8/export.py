@@ -1,0 +1,43 @@
+"""Writing a key for other programs."""
+
+import base64
+import re
+import textwrap
+
+from .errors import Error
+from .keys import PublicKey, SecretKey
+from .sets import HEADER_BYTES
+
+KEYWORDS = """asm auto bool break case char class const continue default delete do double else enum
+extern false float for goto if inline int long namespace new operator private protected public
+register restrict return short signed sizeof static struct switch template this true typedef union
+unsigned using virtual void volatile while"""
+
+
+def to_der(key: PublicKey) -> bytes:
+    """An X.509 SubjectPublicKeyInfo."""
+    if key.parameters.is_kem:
+        raise Error(f"{key.parameters.name} has no DER or PEM form; use hex or a C header")
+    return key.parameters.der_prefix + key.data[HEADER_BYTES:]
+
+
+def to_pem(key: PublicKey) -> str:
+    body = textwrap.fill(base64.b64encode(to_der(key)).decode(), 64)
+    return f"-----BEGIN PUBLIC KEY-----\n{body}\n-----END PUBLIC KEY-----\n"
+
+
+def to_c_header(key: PublicKey | SecretKey, name: str = "gateway_key") -> str:
+    """An array in flash, in the section that is linked below 64 KB."""
+    if not re.fullmatch(r"[A-Za-z_]\w*", name, re.ASCII) or name in KEYWORDS.split():
+        raise Error(f"{name!r} cannot name a C array: use letters, digits and _, and no keyword")
+    kind = "public" if isinstance(key, PublicKey) else "SECRET"
+    values = " ".join(f"0x{byte:02x}," for byte in key.data)
+    return f"""\
+/* A {kind} key of {key.parameters.name}. Use it as ntru8_key_in_flash({name}, sizeof {name}). */
+#pragma once
+#include <stdint.h>
+
+static const uint8_t {name}[{len(key.data)}] __attribute__((section(".progmem.gcc_ntru8"))) = {{
+{textwrap.fill(values, 99, initial_indent="    ", subsequent_indent="    ")}
+}};
+"""

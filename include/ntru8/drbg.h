@@ -1,0 +1,53 @@
+/* A random generator for chips that have none: Hash_DRBG with SHA-256 (NIST SP 800-90A), from a
+ * seed in EEPROM. common.h has the rules that hold for every call.
+ *
+ * Whoever provisions the seed knows it, until the application mixes in entropy of its own. One
+ * EEPROM image written twice, to one chip or two, gives the same output twice. */
+#ifndef NTRU8_DRBG_H
+#define NTRU8_DRBG_H
+
+#include "store.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define NTRU8_DRBG_SEED_BYTES 48
+
+/* The seed moves round 8 slots, which lasts 400,000 boots at 100,000 writes a cell. */
+#define NTRU8_DRBG_EEPROM_BYTES 576
+
+/* Secret. It gives no output until it is seeded. */
+typedef struct {
+    uint8_t opaque[118];
+} ntru8_drbg;
+
+/* Seeds the generator from the EEPROM and any `extra` bytes. It first replaces the stored seed and
+ * erases the spent one, so no reset or power cut repeats output. Call it once after each reset.
+ * Fails with NTRU8_NO_RECORD, NTRU8_STORAGE_FAILED or NTRU8_BAD_ARGUMENT, and is then unseeded. */
+NTRU8_MUST_CHECK int ntru8_drbg_boot(ntru8_drbg *drbg, void *eeprom_address, const uint8_t *extra,
+                                     size_t extra_length);
+
+/* Stores a fresh random seed for ntru8_drbg_boot(). `ntru8 provision` does this for you.
+ * Fails with NTRU8_STORAGE_FAILED or NTRU8_BAD_ARGUMENT. */
+NTRU8_MUST_CHECK int ntru8_drbg_provision(void *eeprom_address,
+                                          const uint8_t seed[NTRU8_DRBG_SEED_BYTES]);
+
+/* Seeds the generator directly, for a board with a true random source. Fails with
+ * NTRU8_BAD_ARGUMENT for fewer than NTRU8_DRBG_SEED_BYTES, and is then unseeded. */
+NTRU8_MUST_CHECK int ntru8_drbg_seed(ntru8_drbg *drbg, const uint8_t *seed, size_t length);
+
+/* Mixes in entropy of any quality. Fails with NTRU8_RANDOM_FAILED if the generator is unseeded. */
+NTRU8_MUST_CHECK int ntru8_drbg_mix(ntru8_drbg *drbg, const uint8_t *entropy, size_t length);
+
+/* An ntru8_random_fn, whose context is an ntru8_drbg. Fails with NTRU8_RANDOM_FAILED if that is
+ * unseeded, or for more than 65,536 bytes. */
+NTRU8_MUST_CHECK int ntru8_drbg_random(void *drbg, uint8_t *out, size_t length);
+
+/* Forgets the state. */
+void ntru8_drbg_wipe(ntru8_drbg *drbg);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

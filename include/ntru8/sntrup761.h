@@ -1,0 +1,57 @@
+/* The KEM sntrup761 (Streamlined NTRU Prime, round 3), which OpenSSH uses.
+ * common.h has the rules that hold for every call.
+ *
+ * A KEM does not authenticate the sender: anyone with the public key can make a ciphertext. */
+#ifndef NTRU8_SNTRUP761_H
+#define NTRU8_SNTRUP761_H
+
+#include "common.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define NTRU8_SNTRUP761_PUBLIC_KEY_BYTES  1158
+#define NTRU8_SNTRUP761_SECRET_KEY_BYTES  1763
+#define NTRU8_SNTRUP761_CIPHERTEXT_BYTES  1039
+#define NTRU8_SNTRUP761_PUBLIC_KEY_OFFSET 382
+
+typedef struct {
+    uint8_t opaque[4963];
+} ntru8_sntrup761_keypair_work;
+
+typedef struct {
+    uint8_t opaque[5027];
+} ntru8_sntrup761_encapsulate_work;
+
+typedef struct {
+    uint8_t opaque[5027];
+} ntru8_sntrup761_decapsulate_work;
+
+/* Draws 6,279 bytes, and very rarely more. Fails with NTRU8_RANDOM_FAILED.
+ * `public_key` takes NTRU8_SNTRUP761_PUBLIC_KEY_BYTES, or is NULL, as it must be to fit in 8 KB:
+ * the secret key holds a copy at NTRU8_SNTRUP761_PUBLIC_KEY_OFFSET. */
+NTRU8_MUST_CHECK int ntru8_sntrup761_keypair(uint8_t *public_key,
+                                             uint8_t secret_key[NTRU8_SNTRUP761_SECRET_KEY_BYTES],
+                                             ntru8_random_fn *rng, void *rng_context,
+                                             ntru8_sntrup761_keypair_work *work);
+
+/* Draws 3,044 bytes. Fails with NTRU8_BAD_KEY or NTRU8_RANDOM_FAILED. */
+NTRU8_MUST_CHECK int
+ntru8_sntrup761_encapsulate(uint8_t ciphertext[NTRU8_SNTRUP761_CIPHERTEXT_BYTES],
+                            uint8_t shared_secret[NTRU8_SHARED_SECRET_BYTES],
+                            const ntru8_key *public_key, ntru8_random_fn *rng, void *rng_context,
+                            ntru8_sntrup761_encapsulate_work *work);
+
+/* Every ciphertext of the right length gives a secret; an altered one gives a secret that its
+ * sender cannot know. Fails with NTRU8_BAD_KEY, or NTRU8_BAD_CIPHERTEXT for another length. */
+NTRU8_MUST_CHECK int ntru8_sntrup761_decapsulate(uint8_t shared_secret[NTRU8_SHARED_SECRET_BYTES],
+                                                 const uint8_t *ciphertext,
+                                                 size_t ciphertext_length,
+                                                 const ntru8_key *secret_key,
+                                                 ntru8_sntrup761_decapsulate_work *work);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

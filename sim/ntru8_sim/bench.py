@@ -1,0 +1,70 @@
+"""`make bench`, `make bench-peers`, `make profile` and `make figures`."""
+
+import json
+
+import click
+
+from . import measure, report
+from .api import EESS_SETS, KEM_SETS, Eess, Kem
+
+PAPER_NOTE = """\
+The paper's figures come from another simulator, and hash more blocks for IGF-2 (8 and 12, where
+ntru8 hashes 5 and 6). The last two rows are ntru8 measured with the paper's counts."""
+
+
+@click.group(invoke_without_command=True)
+@click.pass_context
+def main(context: click.Context) -> None:
+    if context.invoked_subcommand:
+        return
+    print(f"Simulated ATmega1281, {measure.compiler()} -Os. RAM and flash are in bytes.")
+    figures = measure.everything()
+    for name in ("record", "eess", "breakdown", "kems", "channel", "targets"):
+        print(f"\n{report.TABLES[name](figures)}")
+        if name == "breakdown":
+            print(PAPER_NOTE)
+
+
+@main.command()
+def peers() -> None:
+    print(f"Simulated ATmega1281, {measure.compiler()}. RAM and flash are in bytes.\n")
+    print(report.peers(measure.peers()))
+
+
+@main.command()
+@click.argument("name", type=click.Choice(EESS_SETS + KEM_SETS), metavar="SET")
+def profile(name: str) -> None:
+    chip = measure.profiling_chip()
+    for operation in (
+        ("encrypt", "decrypt", "keypair") if name in EESS_SETS else report.KEM_OPERATIONS
+    ):
+        if name in EESS_SETS:
+            measure.run_eess(Eess(chip, name, "flash"), operation)
+        else:
+            measure.run_kem(Kem(chip, name, "flash"), operation)
+        found = chip.profile()
+        rows: list[report.Row] = [
+            [
+                function,
+                own,
+                f"{own / chip.cycles:6.1%}",
+                found.calls[function] or "",
+                found.total[function] or "",
+            ]
+            for function, own in found.own.most_common()
+        ]
+        print(f"{name} {operation}: {chip.cycles:,} simulated cycles\n")
+        print(report.table("Function|Own cycles|Share|Calls|With callees", rows), end="\n\n")
+
+
+@main.command()
+def record() -> None:
+    figures, beside_peers = measure.everything(), measure.peers()
+    content = {"compiler": measure.compiler(), "figures": figures, "peers": beside_peers}
+    report.FIGURES_FILE.write_text(json.dumps(content, indent=1, sort_keys=True) + "\n")
+    for path, text in report.documents(figures | beside_peers).items():
+        path.write_text(text)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,251 @@
+"""The benchmark's measurements, in simulated cycles and bytes. docs/performance.md defines them."""
+
+import subprocess
+import tempfile
+from pathlib import Path
+
+from .api import EESS_SETS, KEM_SETS, OK, Eess, Kem, Scheme, SeedStream, constants, vectors
+from .build import ROOT, Firmware, built, example
+from .chip import Chip
+from .machine import Machine
+from .node import Node
+from .sensor import ntru8_command
+
+Figures = dict[str, int]
+
+# Stream blocks for IGF-2 and MGF-TP-1 in EESS#1 v3.1, which published timings use.
+PAPER_BLOCKS = {"ees443ep1": (8, 5), "ees587ep1": (13, 7), "ees743ep1": (12, 7)}
+BLOCKS_AT = 24  # in ntru8_eess_set
+ARGUMENTS = {"encrypt": 7, "decrypt": 6, "keypair": 5, "encapsulate": 6, "decapsulate": 5}
+
+
+def compiler() -> str:
+    return "avr-gcc " + subprocess.check_output(["avr-gcc", "-dumpversion"], text=True).strip()
+
+
+def _program_bytes(source: str, *inputs: str | Path) -> int:
+    with tempfile.TemporaryDirectory() as folder:
+        elf = Path(folder, "program.elf")
+        command: list[str | Path] = ["avr-gcc", "-mmcu=atmega1281", "-Os", "-Wl,--gc-sections"]
+        command += ["-xc", "-", "-xnone", *inputs, "-o", elf]
+        subprocess.run(command, input=source.encode(), check=True)
+        return len(Firmware(elf).flash)
+
+
+def added_flash(calls: dict[str, int], *inputs: str | Path) -> int:
+    """What calling these functions, with so many arguments each, adds to an empty program."""
+    declared = "".join(f"int {name}();" for name in calls)
+    body = "".join(f"{name}({', '.join(['600'] * count)});" for name, count in calls.items())
+    empty = _program_bytes("int main(void) { return 0; }")
+    return _program_bytes(f"{declared} int main(void) {{ {body} return 0; }}", *inputs) - empty
+
+
+def flash(scheme: Scheme, *operations: str, build: str = "atmega1281") -> int:
+    calls = {f"ntru8_{scheme.c_name}_{name}": ARGUMENTS[name] for name in operations}
+    return added_flash(calls | {"ntru8_key_in_flash": 2}, built(f"{build}/libntru8.a"))
+
+
+def run_eess(scheme: Eess, operation: str) -> None:
+    """One call on the longest message, checked against its vector."""
+    listed = vectors(scheme.name)
+    case = max(listed["valid"], key=lambda case: len(case["message"]))
+    keys = listed["keys"][case["key"]]
+    if operation == "encrypt":
+        outcome = scheme.encrypt(case["message"], keys["public_key"], case["random"])
+    elif operation == "decrypt":
+        outcome = scheme.decrypt(case["ciphertext"], keys["secret_key"])
+    else:
+        outcome = scheme.keypair(keys["random"])
+    expected = {"encrypt": case["ciphertext"], "decrypt": case["message"]}
+    assert outcome == (OK, expected.get(operation, keys["secret_key"]))
+
+
+def run_kem(scheme: Kem, operation: str) -> None:
+    case = vectors(scheme.name)["valid"][0]
+    if operation == "keypair":
+        random = SeedStream(case["keypair_seed"]).take(Kem.MOST_RANDOM_BYTES)
+        assert scheme.keypair(random) == (OK, case["public_key"], case["secret_key"])
+    elif operation == "encapsulate":
+        random = SeedStream(case["encapsulation_seed"]).take(Kem.MOST_RANDOM_BYTES)
+        sealed = scheme.encapsulate(case["public_key"], random)
+        assert sealed == (OK, case["ciphertext"], case["shared_secret"])
+    else:
+        opened = scheme.decapsulate(case["ciphertext"], case["secret_key"])
+        assert opened == (OK, case["shared_secret"])
+
+
+def profiling_chip(build: str = "atmega1281") -> Chip:
+    chip = Chip(build, taint=False)
+    chip.state.profile = True
+    return chip
+
+
+def cost(chip: Chip, prefix: str, work_bytes: int) -> Figures:
+    ram = work_bytes + chip.peak_stack + chip.image.static_ram
+    return {f"{prefix}.cycles": chip.cycles, f"{prefix}.ram": ram}
+
+
+def _breakdown(chip: Chip, prefix: str) -> Figures:
+    profile = chip.profile()
+    products = ("load", "multiply", "multiply_in_place", "subtract_product")
+    convolution = sum(profile.total[f"ntru8_ring_{name}"] for name in products)
+    hashing = sum(cycles for name, cycles in profile.own.items() if "sha256" in name)
+    return {
+        f"{prefix}.convolution": convolution,
+        f"{prefix}.hashing": hashing,
+        f"{prefix}.rest": chip.cycles - convolution - hashing,
+        f"{prefix}.bpgm": profile.total["draw_r"],
+        f"{prefix}.mgf": profile.total["ntru8_eess_apply_mask"],
+    }
+
+
+def _worst_cases(name: str) -> Figures:
+    """With the key in EEPROM, the slowest place, and 12 salts rejected."""
+    chip, listed = Chip(taint=False), vectors(name)
+    scheme, keys = Eess(chip, name, "eeprom"), listed["keys"][0]
+    case = next(case for case in listed["valid"] if case["why"] == "first salt fails dm0")
+    scheme.encrypt(case["message"], keys["public_key"], case["random"])
+    two_salts = chip.cycles
+    scheme.encrypt(case["message"], keys["public_key"], case["random"][32:])
+    packing = 2 * chip.cycles - two_salts
+    run_eess(scheme, "encrypt")
+    figures = {f"{name}.encrypt.worst": 13 * (chip.cycles - packing) + packing}
+    run_eess(scheme, "decrypt")
+    figures[f"{name}.decrypt.worst"] = chip.cycles
+    for call, key in (
+        ("public_key", "secret"),
+        ("check_public_key", "public"),
+        ("check_secret_key", "secret"),
+    ):
+        getattr(scheme, call)(keys[f"{key}_key"])
+        figures[f"{name}.{call}.worst"] = chip.cycles
+    return figures
+
+
+def eess(name: str) -> Figures:
+    chip = profiling_chip()
+    scheme, figures = Eess(chip, name, "flash"), {}
+    for operation in ("encrypt", "decrypt", "keypair"):
+        run_eess(scheme, operation)
+        figures |= cost(chip, f"{name}.{operation}", scheme.work_bytes(operation))
+        figures |= _breakdown(chip, f"{name}.{operation}")
+        figures[f"{name}.{operation}.flash"] = flash(scheme, operation)
+    del figures[f"{name}.keypair.bpgm"], figures[f"{name}.keypair.mgf"]
+    figures[f"{name}.flash"] = flash(scheme, "encrypt", "decrypt")
+
+    blocks = chip.image.symbols[name] + BLOCKS_AT
+    chip.flash[blocks : blocks + 2] = bytes(PAPER_BLOCKS[name])
+    for operation in ("encrypt", "decrypt"):
+        run_eess(scheme, operation)
+        assert chip.profile().calls["ntru8_sha256_stream_block"] == sum(PAPER_BLOCKS[name])
+        figures[f"{name}.{operation}.paper_blocks"] = chip.cycles
+    return figures | _worst_cases(name)
+
+
+def kem(name: str) -> Figures:
+    chip = Chip(taint=False)
+    scheme, figures = Kem(chip, name, "flash"), {}
+    for operation in ("keypair", "encapsulate", "decapsulate"):
+        run_kem(scheme, operation)
+        figures |= cost(chip, f"{name}.{operation}", scheme.work_bytes(operation))
+        figures[f"{name}.{operation}.flash"] = flash(scheme, operation)
+        figures[f"{name}.{operation}.free"] = chip.free_ram
+        figures[f"{name}.{operation}.worst"] = chip.cycles
+        if operation != "keypair":
+            run_kem(Kem(chip, name, "eeprom"), operation)
+            figures[f"{name}.{operation}.worst"] = chip.cycles
+    if name == "sntrup761":  # eight tries at g; a stuck generator takes them all and stops
+        scheme.keypair(bytes([0, 0, 0, 0x20]) * 761 * 8)
+        figures[f"{name}.keypair.worst"] += chip.cycles * 7 // 8
+    return figures
+
+
+def _stored(chip: Chip, prefix: str) -> Figures:
+    return {f"{prefix}.cycles": chip.cycles, f"{prefix}.writes": chip.state.eeprom_writes}
+
+
+def channel() -> Figures:
+    chip, figures = profiling_chip(), {}
+    for name in reversed(EESS_SETS):
+        keys = vectors(name)["keys"][0]
+        for _ in range(2):  # the second replaces the first
+            chip.release()
+            key, work = chip.buffer(keys["secret_key"]), chip.buffer(constants()["store_work"])
+            assert chip.call("ntru8_store_key", 0, key, key.length, work) == OK
+        figures |= _stored(chip, f"{name}.store_key")
+
+        node = Node(chip, name, keys["public_key"], frame_bytes=100)
+        chip.eeprom[:] = b"\xff" * len(chip.eeprom)
+        assert node.provision(1, bytes(range(48)), bytes(range(32))) == node.boot() == OK
+        figures |= _stored(chip, "drbg.boot")
+        for _ in range(2):
+            chip.call("ntru8_channel_renew", node.channel)
+            assert node.prepare() == OK
+        figures |= _stored(chip, f"{name}.new_session")
+        figures[f"{name}.opening.cycles"] = chip.profile().total["make_opening"]
+    figures["channel.pieces.cycles"] = chip.profile().total["ntru8_channel_send_opening"]
+    assert node.boot() == node.prepare() == OK
+    figures |= _stored(chip, "channel.resume")
+    assert node.prepare() == OK
+    figures["channel.idle.cycles"] = chip.cycles
+    for length in (32, 227):
+        assert node.seal(bytes(length))[0] == OK
+        figures[f"channel.seal_{length}.cycles"] = chip.cycles
+    assert node.draw(32)[0] == OK
+    return figures | {"drbg.random.cycles": chip.cycles}
+
+
+def sensor() -> Figures:
+    """The whole example, from its first boot through three readings."""
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        (folder / "gateway.pub").write_bytes(vectors("ees443ep1")["keys"][0]["public_key"])
+        ntru8_command(folder, "provision", "--node", "1", "--out", "node.hex")
+        image = example("sensor", folder, folder / "gateway.pub")
+        board = Machine(image)
+        board.write_eeprom(folder / "node.hex")
+        for _ in range(3):
+            board.run_until(b"\xc0\x02")
+    return {"sensor.ram": image.static_ram + board.peak_stack, "sensor.flash": len(image.flash)}
+
+
+def everything() -> Figures:
+    figures = channel() | sensor()
+    for name in EESS_SETS:
+        figures |= eess(name)
+    for name in KEM_SETS:
+        figures |= kem(name)
+    return figures
+
+
+def peers() -> Figures:
+    figures: Figures = {}
+    for label, build in (("assembly", "atmega1281"), ("twins", "atmega1281-portable")):
+        chip = Chip(build, taint=False)
+        scheme = Eess(chip, "ees443ep1", "flash")
+        for operation in ("encrypt", "decrypt"):
+            run_eess(scheme, operation)
+            figures |= cost(chip, f"{label}.{operation}", scheme.work_bytes(operation))
+        figures[f"{label}.flash"] = flash(scheme, "encrypt", "decrypt", build=build)
+    return figures | _micro_ecc()
+
+
+def _micro_ecc() -> Figures:
+    """One ECDH, checked against another implementation."""
+    from cryptography.hazmat.primitives.asymmetric import ec
+
+    ours, theirs = (ec.derive_private_key(3**k % 2**255, ec.SECP256R1()) for k in (201, 202))
+    point = theirs.public_key().public_numbers()
+    chip = Chip(image="micro_ecc", taint=False)
+    chip.state.guard = False  # it keeps its curve in static data
+    chip.run(200_000)  # the start-up code copies that there
+    public = chip.buffer(point.x.to_bytes(32, "big") + point.y.to_bytes(32, "big"))
+    secret, shared = (
+        chip.buffer(ours.private_numbers().private_value.to_bytes(32, "big")),
+        chip.buffer(32),
+    )
+    assert chip.call("uECC_shared_secret", public, secret, shared, chip.call("uECC_secp256r1")) == 1
+    assert chip.read(shared) == ours.exchange(ec.ECDH(), theirs.public_key())
+    calls = {"uECC_shared_secret": 4, "uECC_secp256r1": 0}
+    size = added_flash(calls, ROOT / "build/peers/micro_ecc.o")
+    return cost(chip, "micro_ecc", 0) | {"micro_ecc.flash": size}

@@ -1,0 +1,291 @@
+"""Tables and a chart, made from the figures."""
+
+import json
+import re
+from collections.abc import Callable
+from pathlib import Path
+
+from .api import EESS_SETS, KEM_SETS, constants
+from .build import ROOT
+from .machine import CLOCK_HZ, EEPROM_WRITE_CYCLES
+
+Figures = dict[str, int]
+Row = list[str | int]
+
+FIGURES_FILE = ROOT / "docs/figures.json"
+CHART_FILE = ROOT / "docs/cycles.svg"
+KEM_OPERATIONS = ("keypair", "encapsulate", "decapsulate")
+
+# Cheng, Großschädl, Rønne and Ryan's figures for AVRNTRU on the ATmega1281.
+PAPER = {
+    f"{name}.{figure}": values[column]
+    for figure, values in {
+        "encrypt.cycles": (834_272, 1_539_829),
+        "decrypt.cycles": (1_061_683, 2_103_228),
+        "encrypt.ram": (2_894, 4_806),
+        "decrypt.ram": (3_895, 6_407),
+        "flash": (9_123, 9_740),
+        "encrypt.convolution": (210_827, 542_187),
+        "encrypt.bpgm": (308_801, 492_940),
+        "encrypt.mgf": (189_525, 293_138),
+    }.items()
+    for column, name in enumerate(("ees443ep1", "ees743ep1"))
+}
+
+# The project's limit and goal for a figure. CI holds the limits.
+RECORD_TARGETS = {
+    "ees443ep1.encrypt.cycles": (410_000, 360_000),
+    "ees443ep1.decrypt.cycles": (570_000, 500_000),
+    "ees743ep1.encrypt.cycles": (730_000, 660_000),
+    "ees743ep1.decrypt.cycles": (1_125_000, 1_000_000),
+    "ees443ep1.encrypt.ram": (2_894, 2_000),
+    "ees443ep1.decrypt.ram": (3_895, 2_600),
+    "ees743ep1.encrypt.ram": (4_806, 3_100),
+    "ees743ep1.decrypt.ram": (6_407, 4_200),
+    "ees443ep1.flash": (14_000, 9_000),
+    "ees743ep1.flash": (14_000, 9_000),
+}
+OTHER_TARGETS: dict[str, tuple[int, int | str]] = {
+    "ees443ep1.keypair.cycles": (6_000_000, 3_500_000),
+    "ees743ep1.keypair.cycles": (14_000_000, 9_000_000),
+    "ees443ep1.keypair.ram": (3_895, ""),
+    "ees743ep1.keypair.ram": (6_407, ""),
+    "ees443ep1.opening.cycles": (1_500_000, ""),
+    "channel.seal_32.cycles": (33_000, ""),
+    "sensor.ram": (5_120, ""),
+    "sensor.flash": (32_768, ""),
+    "ntruhps2048509.keypair.cycles": (25_000_000, 15_000_000),
+    "ntruhps2048509.encapsulate.cycles": (2_500_000, 1_700_000),
+    "ntruhps2048509.decapsulate.cycles": (5_300_000, 3_700_000),
+    "ntruhrss701.keypair.cycles": (50_000_000, 30_000_000),
+    "ntruhrss701.encapsulate.cycles": (3_200_000, 2_200_000),
+    "ntruhrss701.decapsulate.cycles": (9_000_000, 6_000_000),
+    "sntrup761.keypair.cycles": (130_000_000, 75_000_000),
+    "sntrup761.encapsulate.cycles": (6_000_000, 4_000_000),
+    "sntrup761.decapsulate.cycles": (9_000_000, 6_000_000),
+}
+
+ABOUT = {
+    "ees443ep1": ("EESS#1; 128 bits classical", "libntruencrypt"),
+    "ees587ep1": ("EESS#1; 192 bits classical", "libntruencrypt"),
+    "ees743ep1": ("EESS#1; 256 bits classical", "libntruencrypt"),
+    "ntruhps2048509": ("NIST round 3, not standardised", "PQClean, Bouncy Castle"),
+    "ntruhrss701": ("NIST round 3, not standardised", "PQClean, Bouncy Castle"),
+    "sntrup761": ("NIST round 3, not standardised", "OpenSSH, PQClean, Bouncy Castle"),
+}
+
+
+def recorded() -> tuple[str, Figures, Figures]:
+    """The compiler, the library's figures, and those beside the peers."""
+    content = json.loads(FIGURES_FILE.read_text())
+    return content["compiler"], content["figures"], content["peers"]
+
+
+def table(header: str, rows: list[Row]) -> str:
+    """Markdown that also reads well in a terminal."""
+    cells = [header.split("|"), *([f"{c:,}" if isinstance(c, int) else c for c in r] for r in rows)]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    numeric = [any(isinstance(c, int) for c in column) for column in zip(*rows, strict=True)]
+    columns = list(zip(widths, numeric, strict=True))
+    lines = [
+        [c.rjust(w) if right else c.ljust(w) for c, (w, right) in zip(row, columns, strict=True)]
+        for row in cells
+    ]
+    lines.insert(1, ["-" * (w - 1) + (":" if right else "-") for w, right in columns])
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+
+
+def _label(figure: str) -> str:
+    return figure.replace(".ram", ".RAM").replace(".", " ").replace("seal_32", "seal of 32 bytes,")
+
+
+def _milliseconds(cycles: int) -> int:
+    return -(-cycles * 1000 // CLOCK_HZ)
+
+
+def headline(f: Figures) -> str:
+    return table(
+        "|Cycles|ms at 16 MHz|RAM|AVRNTRU's cycles|AVRNTRU's RAM",
+        [
+            [
+                _label(p),
+                f[f"{p}.cycles"],
+                _milliseconds(f[f"{p}.cycles"]),
+                f[f"{p}.ram"],
+                PAPER[f"{p}.cycles"],
+                PAPER[f"{p}.ram"],
+            ]
+            for p in (
+                f"{n}.{o}" for n in ("ees443ep1", "ees743ep1") for o in ("encrypt", "decrypt")
+            )
+        ],
+    )
+
+
+def record(f: Figures) -> str:
+    rows: list[Row] = [[_label(k), f[k], PAPER[k], *goals] for k, goals in RECORD_TARGETS.items()]
+    return table("|ntru8|AVRNTRU|Limit|Goal", rows)
+
+
+def eess(f: Figures) -> str:
+    columns = ("cycles", "convolution", "hashing", "rest", "ram", "flash")
+    calls = [f"{n}.{o}" for n in EESS_SETS for o in ("encrypt", "decrypt", "keypair")]
+    rows: list[Row] = [[_label(p), *(f[f"{p}.{column}"] for column in columns)] for p in calls]
+    return table("|Cycles|Convolution|Hashing|The rest|RAM|Flash", rows)
+
+
+def breakdown(f: Figures) -> str:
+    names = ("ees443ep1", "ees743ep1")
+    parts = (
+        ("Convolution, in encryption", "encrypt.convolution", "encrypt.convolution"),
+        ("BPGM", "encrypt.bpgm", "encrypt.bpgm"),
+        ("MGF", "encrypt.mgf", "encrypt.mgf"),
+        ("Encrypt, with the paper's block counts", "encrypt.paper_blocks", "encrypt.cycles"),
+        ("Decrypt, with the paper's block counts", "decrypt.paper_blocks", "decrypt.cycles"),
+    )
+    rows: list[Row] = [
+        [label, *(value for n in names for value in (f[f"{n}.{ours}"], PAPER[f"{n}.{theirs}"]))]
+        for label, ours, theirs in parts
+    ]
+    return table("Cycles|ees443ep1|AVRNTRU|ees743ep1|AVRNTRU", rows)
+
+
+def kems(f: Figures) -> str:
+    calls = [f"{name}.{operation}" for name in KEM_SETS for operation in KEM_OPERATIONS]
+    columns = ("cycles", "ram", "free", "flash")
+    rows: list[Row] = [[_label(p), *(f[f"{p}.{column}"] for column in columns)] for p in calls]
+    return table("|Cycles|RAM|Free of 8 KB|Flash", rows)
+
+
+def channel(f: Figures) -> str:
+    steps = {
+        "drbg.boot": "Boot the generator",
+        "drbg.random": "Draw 32 bytes",
+        "ees443ep1.new_session": "Prepare: a new session",
+        "ees443ep1.opening": "- making and storing its opening",
+        "channel.pieces": "- cutting that into 100-byte pieces",
+        "channel.resume": "Prepare: resume after a boot",
+        "channel.idle": "Prepare: nothing due",
+        "channel.seal_32": "Seal 32 bytes",
+        "channel.seal_227": "Seal 227 bytes",
+        "ees443ep1.store_key": "Replace a stored secret key",
+    }
+    rows: list[Row] = []
+    for step, label in steps.items():
+        writes = f.get(f"{step}.writes")
+        eeprom: Row = [writes, _milliseconds(writes * EEPROM_WRITE_CYCLES)] if writes else ["", ""]
+        rows.append([label, f[f"{step}.cycles"], *eeprom])
+    return table("With ees443ep1|Cycles|EEPROM writes|Their ms", rows)
+
+
+def targets(f: Figures) -> str:
+    rows: list[Row] = [[_label(k), f[k], *goals] for k, goals in OTHER_TARGETS.items()]
+    return table("|ntru8|Limit|Goal", rows)
+
+
+def peers(f: Figures) -> str:
+    rows: list[Row] = [
+        [
+            f"ntru8 ees443ep1 {o}, {label}",
+            f[f"{b}.{o}.cycles"],
+            f[f"{b}.{o}.ram"],
+            f[f"{b}.flash"],
+            610,
+        ]
+        for b, label in (("assembly", "assembly"), ("twins", "C twins"))
+        for o in ("encrypt", "decrypt")
+    ]
+    ecdh = [f[f"micro_ecc.{column}"] for column in ("cycles", "ram", "flash")]
+    return table("|Cycles|RAM|Flash|Bytes sent", [*rows, ["micro-ecc, one P-256 ECDH", *ecdh, 64]])
+
+
+def sets(f: Figures) -> str:
+    rows: list[Row] = []
+    for name, (standing, speakers) in ABOUT.items():
+        prefix = name.removeprefix("ntru").upper()
+        sizes = (
+            constants()[f"{prefix}_{w}_BYTES"] for w in ("PUBLIC_KEY", "SECRET_KEY", "CIPHERTEXT")
+        )
+        calls = KEM_OPERATIONS if name in KEM_SETS else ("keypair", "encrypt", "decrypt")
+        cycles = " / ".join(f"{f[f'{name}.{call}.cycles'] / 1e6:.2f}" for call in calls)
+        ram = " / ".join(f"{f[f'{name}.{call}.ram']:,}" for call in calls)
+        rows.append([name, standing, " / ".join(f"{s:,}" for s in sizes), cycles, ram, speakers])
+    header = "Set|Standing|Public key / secret key / ciphertext|Million cycles|RAM|Also spoken by"
+    return table(header, rows)
+
+
+def watchdog(f: Figures) -> str:
+    def worst(name: str, call: str) -> int:
+        if f"{name}.{call}.worst" in f:
+            return f[f"{name}.{call}.worst"]
+        step = {"channel_prepare": "new_session"}.get(call, call)
+        cycles = (
+            f[f"{name}.{step}.cycles"] + f.get(f"{name}.{step}.writes", 0) * EEPROM_WRITE_CYCLES
+        )
+        return cycles + (worst(name, "encrypt") if step == "new_session" else 0)
+
+    eess_calls = "encrypt decrypt keypair public_key check_public_key check_secret_key store_key channel_prepare"
+    return "\n\n".join(
+        table(
+            "|".join(("Milliseconds", *names)),
+            [
+                [f"`{call}`", *(_milliseconds(worst(name, call)) for name in names)]
+                for call in calls
+            ],
+        )
+        for names, calls in ((EESS_SETS, eess_calls.split()), (KEM_SETS, KEM_OPERATIONS))
+    )
+
+
+TABLES: dict[str, Callable[[Figures], str]] = {
+    function.__name__: function
+    for function in (
+        headline,
+        record,
+        eess,
+        breakdown,
+        kems,
+        channel,
+        targets,
+        peers,
+        sets,
+        watchdog,
+    )
+}
+
+
+def chart(f: Figures) -> str:
+    figures = [name for name in RECORD_TARGETS if name.endswith("cycles")]
+    scale = 440 / max(PAPER[name] for name in figures)
+    shapes = []
+    for row, name in enumerate(figures):
+        top = 44 + 52 * row
+        shapes.append(f'<text x="10" y="{top + 24}">{_label(name.removesuffix(".cycles"))}</text>')
+        bars = (("ntru8", f[name], "#1668b5", top), ("AVRNTRU", PAPER[name], "#a8a8a8", top + 21))
+        for who, cycles, colour, y in bars:
+            width = round(cycles * scale)
+            shapes.append(f'<rect x="140" y="{y}" width="{width}" height="19" fill="{colour}"/>')
+            shapes.append(f'<text x="{146 + width}" y="{y + 14}">{who} {cycles:,}</text>')
+    return "\n".join(
+        [
+            '<svg xmlns="http://www.w3.org/2000/svg" width="740" height="256" '
+            'font-family="sans-serif" font-size="13">',
+            '<rect width="740" height="256" fill="white"/>',
+            '<text x="10" y="24" font-weight="bold">Simulated cycles on the ATmega1281</text>',
+            *shapes,
+            "</svg>\n",
+        ]
+    )
+
+
+def documents(figures: Figures) -> dict[Path, str]:
+    """What the chart and each page with a `<!-- table NAME -->` should hold."""
+
+    def filled(match: re.Match[str]) -> str:
+        return f"<!-- table {match[1]} -->\n{TABLES[match[1]](figures)}\n<!-- end -->"
+
+    marked = re.compile(r"<!-- table (\w+) -->.*?<!-- end -->", re.DOTALL)
+    pages = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+    return {page: marked.sub(filled, page.read_text()) for page in pages} | {
+        CHART_FILE: chart(figures)
+    }

@@ -1,0 +1,49 @@
+/* Cutting an opening into authenticated pieces. */
+#include "session.h"
+
+#define HEADER_BYTES (1 + sizeof(ntru8_session_name) + 2)
+
+static const char piece_salt[] IN_FLASH = "ntru8 piece 1";
+
+static void authenticate(uint8_t *out, uint8_t out_length, const uint8_t *bytes, uint8_t length,
+                         ntru8_channel_scratch *scratch) {
+    ntru8_sha256 hash;
+    ntru8_hmac_start(&hash, &scratch->core, &scratch->hmac);
+    ntru8_sha256_update(&hash, bytes, length);
+    ntru8_hmac_finish(out, out_length, &hash, &scratch->hmac);
+}
+
+/* HKDF-Extract of the pre-shared key, under a salt that HPKE never uses. */
+static void set_piece_key(ntru8_channel_scratch *scratch) {
+    ntru8_read_flash(scratch->bytes, piece_salt, sizeof piece_salt - 1);
+    ntru8_hmac_set_key(&scratch->hmac, &scratch->core, scratch->bytes, sizeof piece_salt - 1);
+    authenticate(scratch->secret, SHA256_BYTES, scratch->identity.psk, NTRU8_CHANNEL_PSK_BYTES,
+                 scratch);
+    ntru8_hmac_set_key(&scratch->hmac, &scratch->core, scratch->secret, SHA256_BYTES);
+}
+
+int ntru8_channel_send_opening(const ntru8_session_record *record, uint16_t opening_bytes,
+                               const ntru8_channel_config *config, ntru8_channel_scratch *scratch) {
+    uint8_t *frame = scratch->bytes;
+    uint8_t room = (uint8_t)(config->frame_bytes - HEADER_BYTES - TAG_BYTES);
+    set_piece_key(scratch);
+    for (uint16_t offset = 0; offset < opening_bytes; offset += room) {
+        uint16_t left = opening_bytes - offset;
+        uint8_t length = (uint8_t)(HEADER_BYTES + (left < room ? left : room));
+        frame[0] = FRAME_PIECE;
+        ntru8_copy(frame + 1, scratch->identity.node, 4);
+        ntru8_copy(frame + 5, record->session, 4);
+        frame[9] = (uint8_t)(offset >> 8);
+        frame[10] = (uint8_t)offset;
+        ntru8_copy(frame + HEADER_BYTES, record->opening + offset, length - HEADER_BYTES);
+        authenticate(frame + length, TAG_BYTES, frame, length, scratch);
+        length += TAG_BYTES;
+        for (uint8_t i = 0; i < length; i++) {
+            frame[i] = ntru8_declassify(frame[i], PUBLIC_OUTPUT);
+        }
+        if (config->send(config->send_context, frame, length)) {
+            return NTRU8_SEND_FAILED;
+        }
+    }
+    return NTRU8_OK;
+}

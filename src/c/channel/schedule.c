@@ -1,0 +1,132 @@
+/* HPKE's labelled derivations (RFC 9180, sections 4 and 5.1) with HKDF-SHA256. No output is longer
+ * than a hash, so each is one HMAC. */
+#include "session.h"
+
+#define MODE_PSK    1
+#define KDF_SHA256  1
+#define AEAD_CHACHA 3
+
+static const char version[] IN_FLASH = "HPKE-v1";
+static const char kem_prefix[] IN_FLASH = "KEM";
+static const char hpke_prefix[] IN_FLASH = "HPKE";
+static const char eae_prk[] IN_FLASH = "eae_prk";
+static const char shared_secret[] IN_FLASH = "shared_secret";
+static const char psk_id_hash[] IN_FLASH = "psk_id_hash";
+static const char info_hash[] IN_FLASH = "info_hash";
+static const char secret_label[] IN_FLASH = "secret";
+static const char key_label[] IN_FLASH = "key";
+static const char base_nonce[] IN_FLASH = "base_nonce";
+static const char info_prefix[] IN_FLASH = "ntru8 channel 1";
+
+typedef struct {
+    ntru8_sha256 hash;
+    ntru8_channel_scratch *scratch;
+    const ntru8_hmac_key *key;
+    uint16_t kem_id;
+    uint8_t in_kem;
+} derivation;
+
+static void absorb(derivation *step, const uint8_t *bytes, size_t length) {
+    ntru8_sha256_update(&step->hash, bytes, length);
+}
+
+static void absorb_text(derivation *step, const char *text) {
+    uint8_t letter;
+    for (ntru8_read_flash(&letter, text, 1); letter; ntru8_read_flash(&letter, ++text, 1)) {
+        absorb(step, &letter, 1);
+    }
+}
+
+static void absorb_number(derivation *step, uint16_t number) {
+    uint8_t bytes[2] = {(uint8_t)(number >> 8), (uint8_t)number};
+    absorb(step, bytes, sizeof bytes);
+}
+
+/* Begins LabeledExpand for `length` bytes, or LabeledExtract if that is 0. */
+static void begin(derivation *step, const ntru8_hmac_key *key, const char *label, uint8_t length) {
+    step->key = key;
+    ntru8_hmac_start(&step->hash, &step->scratch->core, key);
+    if (length) {
+        absorb_number(step, length);
+    }
+    absorb_text(step, version);
+    absorb_text(step, step->in_kem ? kem_prefix : hpke_prefix);
+    absorb_number(step, step->kem_id);
+    if (!step->in_kem) {
+        absorb_number(step, KDF_SHA256);
+        absorb_number(step, AEAD_CHACHA);
+    }
+    absorb_text(step, label);
+}
+
+static void end_extract(derivation *step, uint8_t *out) {
+    ntru8_hmac_finish(out, SHA256_BYTES, &step->hash, step->key);
+}
+
+static void end_expand(derivation *step, uint8_t *out, uint8_t length) {
+    uint8_t block_number = 1;
+    absorb(step, &block_number, 1);
+    ntru8_hmac_finish(out, length, &step->hash, step->key);
+}
+
+static const ntru8_hmac_key *secret_as_key(ntru8_channel_scratch *scratch) {
+    ntru8_hmac_set_key(&scratch->hmac, &scratch->core, scratch->secret, SHA256_BYTES);
+    return &scratch->hmac;
+}
+
+/* The key's spare bits are ignored on every use, so they are hashed as zeros. */
+static void absorb_public_key(derivation *step, const ntru8_key *key,
+                              const ntru8_eess_set *stored_set) {
+    uint8_t *chunk = step->scratch->bytes;
+    ntru8_ring_shape shape;
+    ntru8_read_flash(&shape, &stored_set->shape, sizeof shape);
+    for (size_t offset = 0, left = key->length; left;) {
+        uint8_t count = left < SHA256_BLOCK_BYTES ? (uint8_t)left : SHA256_BLOCK_BYTES;
+        ntru8_key_read(chunk, key, offset, count);
+        offset += count;
+        left -= count;
+        if (!left) {
+            chunk[count - 1] &= (uint8_t)~ring_spare_bits(&shape);
+        }
+        absorb(step, chunk, count);
+    }
+}
+
+void ntru8_channel_derive_keys(ntru8_session_record *record, const uint8_t *encrypted,
+                               const ntru8_key *gateway_key, const ntru8_channel_suite *suite,
+                               ntru8_channel_scratch *scratch) {
+    derivation step;
+    step.scratch = scratch;
+    step.kem_id = suite->kem_id;
+    step.in_kem = 1;
+    ntru8_hmac_set_key(&scratch->empty_salt, &scratch->core, NULL, 0);
+
+    begin(&step, &scratch->empty_salt, eae_prk, 0);
+    absorb(&step, encrypted, SHA256_BYTES);
+    end_extract(&step, scratch->secret);
+    begin(&step, secret_as_key(scratch), shared_secret, SHA256_BYTES);
+    absorb(&step, record->opening, suite->opening_bytes);
+    absorb_public_key(&step, gateway_key, suite->stored_set);
+    end_expand(&step, scratch->secret, SHA256_BYTES);
+
+    step.in_kem = 0;
+    uint8_t *context = scratch->bytes;
+    context[0] = MODE_PSK;
+    begin(&step, &scratch->empty_salt, psk_id_hash, 0);
+    absorb(&step, scratch->identity.node, sizeof scratch->identity.node);
+    end_extract(&step, context + 1);
+    begin(&step, &scratch->empty_salt, info_hash, 0);
+    absorb_text(&step, info_prefix);
+    absorb(&step, record->session, sizeof record->session);
+    end_extract(&step, context + 1 + SHA256_BYTES);
+    begin(&step, secret_as_key(scratch), secret_label, 0);
+    absorb(&step, scratch->identity.psk, NTRU8_CHANNEL_PSK_BYTES);
+    end_extract(&step, scratch->secret);
+
+    begin(&step, secret_as_key(scratch), key_label, sizeof record->keys.key);
+    absorb(&step, context, 1 + 2 * SHA256_BYTES);
+    end_expand(&step, record->keys.key, sizeof record->keys.key);
+    begin(&step, &scratch->hmac, base_nonce, sizeof record->keys.base_nonce);
+    absorb(&step, context, 1 + 2 * SHA256_BYTES);
+    end_expand(&step, record->keys.base_nonce, sizeof record->keys.base_nonce);
+}

@@ -1,0 +1,36 @@
+#include "hmac.h"
+#include "../kernel/memory_kernels.h"
+
+static void absorb_padded_key(uint8_t *state, ntru8_sha256_core *core, const uint8_t *bytes,
+                              uint8_t length, uint8_t pad) {
+    ntru8_sha256 hash;
+    ntru8_sha256_start(&hash, core);
+    for (uint8_t i = 0; i < SHA256_BLOCK_BYTES; i++) {
+        core->block[i] = i < length ? bytes[i] ^ pad : pad;
+    }
+    KERNEL(sha256_compress)(core);
+    ntru8_copy(state, core->state, SHA256_BYTES);
+}
+
+void ntru8_hmac_set_key(ntru8_hmac_key *key, ntru8_sha256_core *core, const uint8_t *bytes,
+                        uint8_t length) {
+    absorb_padded_key(key->inner, core, bytes, length, 0x36);
+    absorb_padded_key(key->outer, core, bytes, length, 0x5c);
+}
+
+void ntru8_hmac_start(ntru8_sha256 *hash, ntru8_sha256_core *core, const ntru8_hmac_key *key) {
+    hash->core = core;
+    hash->length = SHA256_BLOCK_BYTES;
+    ntru8_copy(core->state, key->inner, SHA256_BYTES);
+}
+
+void ntru8_hmac_finish(uint8_t *out, uint8_t length, ntru8_sha256 *hash,
+                       const ntru8_hmac_key *key) {
+    ntru8_sha256_core *core = hash->core;
+    ntru8_sha256_finish(hash);
+    ntru8_copy(core->block, core->state, SHA256_BYTES);
+    ntru8_copy(core->state, key->outer, SHA256_BYTES);
+    hash->length = SHA256_BLOCK_BYTES + SHA256_BYTES;
+    ntru8_sha256_finish(hash);
+    ntru8_copy(out, core->state, length);
+}

@@ -1,0 +1,154 @@
+/* Inversion by 2 * degree - 1 division steps (Bernstein and Yang, "Fast constant-time gcd
+ * computation and modular inversion").
+ *
+ * f and g hold the modulus and the input, reversed. v and r are their cofactors, also reversed, so
+ * that the inverse comes out in order. Each step works only on the coefficients that can still
+ * reach f[0] or g[0], and on those of v and r that can be other than zero. */
+#include "../kernel/divstep_kernels.h"
+#include "poly.h"
+
+typedef struct {
+    ntru8_divstep row;
+    uint16_t delta; /* secret, in two's complement */
+} inversion;
+
+INLINE void begin(inversion *job) {
+    job->row.exchanged = 0;
+    job->delta = 1;
+}
+
+/* Exchanges f and g if delta > 0 and g[0] is not zero. */
+static void decide(inversion *job, uint8_t g_nonzero) {
+    uint8_t exchange = mask_less(job->delta - 1, 0x7fff) & g_nonzero;
+    uint16_t wide = mask_widen(exchange);
+    job->delta = (uint16_t)((job->delta ^ wide) - wide + 1);
+    job->row.exchanged ^= exchange;
+}
+
+/* From the array that is the source now. Name the two the other way round for the target. */
+static uint16_t from_source(const inversion *job, const uint8_t *first, const uint8_t *second) {
+    uint16_t value = load16(first);
+    return value ^ ((value ^ load16(second)) & mask_widen(job->row.exchanged));
+}
+
+INLINE const ntru8_divstep *aim(inversion *job, uint8_t *first, uint8_t *second, uint16_t count,
+                                uint8_t shift_source) {
+    job->row.first = first;
+    job->row.second = second;
+    job->row.count = count;
+    job->row.shift_source = shift_source;
+    return &job->row;
+}
+
+/* The highest place in f and g that matters, with this many steps to go. */
+INLINE uint16_t highest_needed(uint16_t steps_left, uint16_t degree) {
+    return steps_left > degree ? degree : steps_left - 1;
+}
+
+/* The lowest place in v and r that may be other than zero. */
+INLINE uint16_t lowest_used(uint16_t steps_left, uint16_t degree) {
+    return steps_left >= degree ? steps_left - degree + 1 : 0;
+}
+
+/* ---- Mod 3 */
+
+static void put_trit(uint8_t *planes, uint16_t place, uint8_t ternary) {
+    uint8_t *pair = planes + 2 * (place >> 3), bit = (uint8_t)(1 << (place & 7));
+    uint8_t negative = mask_less(1, ternary);
+    pair[0] |= bit & mask_nonzero(ternary) & (uint8_t)~negative;
+    pair[1] |= bit & negative;
+}
+
+uint8_t ntru8_invert_mod3(uint8_t *ternary, uint16_t degree, uint8_t ring, uint8_t *scratch) {
+    uint8_t pairs = (uint8_t)((degree >> 3) + 1);
+    uint8_t *f = scratch, *g = f + 2 * pairs, *v = g + 2 * pairs, *r = v + 2 * pairs;
+    inversion job;
+    begin(&job);
+    ntru8_wipe(scratch, INVERT_MOD3_SCRATCH_BYTES(degree));
+    put_trit(f, 0, 1);
+    put_trit(r, degree, 1);
+    for (uint16_t i = 0; i < degree; i++) {
+        put_trit(f, i + 1, ring == RING_CYCLIC ? 1 : i + 2 >= degree ? 0xff : 0);
+        put_trit(g, degree - 1 - i, ternary[i]);
+    }
+
+    for (uint16_t left = 2 * degree - 1; left; left--) {
+        uint8_t g_nonzero = mask_nonzero(from_source(&job, g, f) & 0x0101);
+        uint8_t signs_agree = (uint8_t)~mask_odd(f[1] ^ g[1]);
+        job.row.factor = (uint16_t)((uint16_t)signs_agree << 8 | g_nonzero);
+        decide(&job, g_nonzero);
+        KERNEL(divstep_mod3)(aim(&job, f, g, (highest_needed(left, degree) >> 3) + 1, 0));
+        uint16_t lowest = lowest_used(left, degree);
+        uint8_t skipped = (uint8_t)(lowest ? (lowest - 1) >> 3 : 0);
+        KERNEL(divstep_mod3)(aim(&job, v + 2 * skipped, r + 2 * skipped, pairs - skipped, 1));
+    }
+
+    uint8_t sign = mask_nonzero(from_source(&job, f, g) & 0x0100) | 1;
+    for (uint16_t i = 0; i < degree; i++) {
+        uint16_t planes = from_source(&job, v + 2 * (i >> 3), r + 2 * (i >> 3)) >> (i & 7);
+        ternary[i] = (uint8_t)((uint8_t)((planes & 1) - (planes >> 8 & 1)) * (unsigned)sign);
+    }
+    return mask_equal(job.delta, 0);
+}
+
+/* ---- Mod 4591 */
+
+#define ONE_THIRD 3061
+
+/* a * b mod 4591, for a * b below 2^26. */
+static uint16_t multiply(uint16_t a, uint16_t b) {
+    uint32_t product = (uint32_t)a * b;
+    uint16_t scaled = (uint16_t)((product << 6) >> 16);
+    uint16_t quotient = (uint16_t)((uint32_t)scaled * (uint16_t)((1ul << 26) / PRIME) >> 16);
+    return prime_freeze(prime_freeze((uint16_t)((uint16_t)product - quotient * (unsigned)PRIME)));
+}
+
+/* By Fermat's little theorem. */
+static uint16_t reciprocal(uint16_t value) {
+    uint16_t power = value;
+    for (uint16_t bit = 1 << 11; bit; bit >>= 1) {
+        power = multiply(power, power);
+        if ((PRIME - 2) & bit) {
+            power = multiply(power, value);
+        }
+    }
+    return power;
+}
+
+static uint16_t constant_term(const inversion *job, const uint8_t *first, const uint8_t *second) {
+    return multiply(from_source(job, first + 2, second + 2), 1);
+}
+
+uint8_t ntru8_invert_prime(uint8_t *arrays, uint8_t *fourth, uint16_t degree) {
+    /* Coefficient i is at 2 + 2i, after the kernel's spare one. */
+    uint16_t bytes = INVERT_PRIME_ARRAY_BYTES(degree);
+    uint8_t *v = arrays, *f = v + bytes, *g = f + bytes, *r = fourth;
+    inversion job;
+    begin(&job);
+    ntru8_wipe(f, 2 * bytes);
+    for (uint16_t i = 0; i < degree; i++) {
+        store16(g + 2 * (degree - i), PRIME + ternary_widen(arrays[i]));
+    }
+    ntru8_wipe(v, bytes);
+    ntru8_wipe(r, bytes);
+    store16(f + 2, 1);
+    store16(f + 2 * degree, PRIME - 1);
+    store16(f + 2 * degree + 2, PRIME - 1);
+    store16(r + 2 * degree + 2, ONE_THIRD);
+
+    for (uint16_t left = 2 * degree - 1; left; left--) {
+        decide(&job, mask_nonzero(constant_term(&job, g, f)));
+        job.row.factor =
+            multiply(PRIME - constant_term(&job, g, f), reciprocal(constant_term(&job, f, g)));
+        job.row.factor_256 = multiply(job.row.factor, 256);
+        KERNEL(divstep_prime)(aim(&job, f, g, highest_needed(left, degree) + 1, 0));
+        uint16_t lowest = lowest_used(left, degree);
+        KERNEL(divstep_prime)(aim(&job, v + 2 * lowest, r + 2 * lowest, degree + 1 - lowest, 1));
+    }
+
+    uint16_t scale = reciprocal(constant_term(&job, f, g));
+    for (uint16_t i = 0; i < 2 * degree; i += 2) {
+        store16(arrays + i, multiply(from_source(&job, v + 2 + i, r + 2 + i), scale));
+    }
+    return mask_equal(job.delta, 0);
+}

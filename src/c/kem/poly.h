@@ -1,0 +1,82 @@
+/* Polynomial arithmetic for the KEMs.
+ * A dense polynomial has 16-bit little-endian coefficients. A ternary one has a byte for each,
+ * holding 0, 1 or 0xff. */
+#ifndef NTRU8_POLY_H
+#define NTRU8_POLY_H
+
+#include "../base/key.h"
+#include "../kernel/dense_kernels.h"
+#include "../kernel/memory_kernels.h"
+#include "../kernel/trit_kernels.h"
+
+INLINE uint16_t ternary_widen(uint8_t ternary) {
+    return (uint16_t)((uint8_t)(ternary + 1) - 1);
+}
+
+/* The digit 2 stands for -1. */
+INLINE uint8_t ternary_from_digit(uint8_t digit) {
+    return digit | mask_less(1, digit);
+}
+
+INLINE uint8_t wide_mod_3(uint16_t value) {
+    value = (value >> 8) + (value & 0xff);
+    return mod_3((uint8_t)((value >> 8) + value));
+}
+
+/* Nonzero for a key of the wrong length or with a blank stretch, which is public. */
+INLINE uint8_t kem_key_malformed(const ntru8_key *key, size_t length) {
+    return key->length != length ||
+           ntru8_declassify(ntru8_key_has_blank_run(key), PUBLIC_KEY_MALFORMED);
+}
+
+/* ---- ternary_product.c */
+
+enum {
+    RING_CYCLIC,        /* x^n - 1, mod 2^16 */
+    RING_PRIME_WRAPPED, /* x^n - x - 1, mod 2^16 */
+    RING_PRIME          /* x^n - x - 1, mod 4591: below PRIME_REDUCED_BOUND, in and out */
+};
+
+#define TERNARY_DOZENS(n)            (((n) + 35) / 36)
+#define TERNARY_SUM_BYTES(n, dozens) (2 * (n) + TERNARY_ROW_BYTES * ((dozens) + 1))
+#define TERNARY_SCRATCH_BYTES(n)                                                                   \
+    (TERNARY_SUM_BYTES(n, TERNARY_DOZENS(n)) + TERNARY_ROW_BYTES * TERNARY_DOZENS(n) +             \
+     TERNARY_TABLE_BYTES)
+
+/* dense *= the ternary polynomial at the start of `scratch`. */
+void ntru8_ternary_product(uint8_t *dense, uint8_t *scratch, uint16_t n, uint8_t ring);
+
+/* ---- dense_product.c */
+
+/* An operand is padded with zeros to eight pieces. */
+#define DENSE_PIECE(n)         (4 * (((n) + 31) >> 5))
+#define DENSE_BYTES(n)         (16 * DENSE_PIECE(n))
+#define DENSE_SCRATCH_BYTES(n) (8 * DENSE_PIECE(n))
+
+/* out = a * b mod (2^16, x^n - 1). Pads the operands. */
+void ntru8_dense_product(uint8_t *out, uint8_t *a, uint8_t *b, uint16_t n, uint8_t *scratch);
+
+/* ---- sort_words.c */
+
+/* Sorts unsigned words of 4 little-endian bytes upwards. */
+void ntru8_sort_words(uint8_t *words, uint16_t count);
+
+/* ---- invert.c: each returns the mask of whether the inverse exists. */
+
+#define INVERT_MOD3_SCRATCH_BYTES(degree) (8 * (((degree) >> 3) + 1))
+#define INVERT_PRIME_ARRAY_BYTES(degree)  (2 * (degree) + 4)
+
+/* Inverts a ternary polynomial of `degree` coefficients in place, mod 3 and mod
+ * 1 + x + ... + x^degree for RING_CYCLIC, else mod x^degree - x - 1. */
+uint8_t ntru8_invert_mod3(uint8_t *ternary, uint16_t degree, uint8_t ring, uint8_t *scratch);
+
+/* Takes a ternary f at the start of `arrays`, and leaves there the dense 1 / 3f mod
+ * (4591, x^degree - x - 1). Needs three arrays there, and a fourth anywhere. */
+uint8_t ntru8_invert_prime(uint8_t *arrays, uint8_t *fourth, uint16_t degree);
+
+/* value mod 4591, for a value below twice that. */
+INLINE uint16_t prime_freeze(uint16_t value) {
+    return (uint16_t)(value - PRIME + (PRIME & mask_widen(mask_less(value, PRIME))));
+}
+
+#endif

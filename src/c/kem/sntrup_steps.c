@@ -1,0 +1,68 @@
+/* The steps that sntrup761's three operations share. */
+#include "../hash/sha512.h"
+#include "sntrup.h"
+
+void ntru8_sntrup_pack_small(uint8_t *packed, const uint8_t *ternary) {
+    for (uint8_t left = SNTRUP_N / 4; left--;) {
+        uint8_t byte = 0;
+        for (uint8_t place = 1; place; place = (uint8_t)(place << 2)) {
+            byte += (uint8_t)((uint8_t)(*ternary++ + 1) * (unsigned)place);
+        }
+        *packed++ = byte;
+    }
+    *packed = *ternary + 1;
+}
+
+/* A damaged key may hold the pair 3, which must not pick a row outside a table; it reads as -1. */
+void ntru8_sntrup_unpack_small(uint8_t *ternary, const uint8_t *packed) {
+    for (uint8_t left = SNTRUP_SMALL_BYTES; left--;) {
+        uint8_t byte = *packed++, threes = byte & byte >> 1 & 0x55;
+        byte -= 3 * threes;
+        for (uint8_t i = 0; i < 4; i++, byte >>= 2) {
+            *ternary++ = (uint8_t)((byte & 3) - 1);
+        }
+    }
+}
+
+int ntru8_sntrup_sample_small(uint8_t *scratch, ntru8_random_fn *rng, void *rng_context) {
+    int failed = rng(rng_context, scratch, 4 * SNTRUP_N);
+    for (uint16_t i = 0; i < SNTRUP_N; i++) {
+        const uint8_t *word = scratch + 4 * i;
+        uint16_t carried = (uint16_t)(3 * (uint32_t)load16(word) >> 16);
+        uint16_t top = (uint16_t)(3u * (load16(word + 2) & 0x3fff) + carried);
+        scratch[i] = (uint8_t)(((uint8_t)(top >> 8) >> 6) - 1);
+    }
+    return failed;
+}
+
+int ntru8_sntrup_sample_short(uint8_t *scratch, ntru8_random_fn *rng, void *rng_context) {
+    int failed = rng(rng_context, scratch, 4 * SNTRUP_N);
+    for (uint16_t i = 0; i < SNTRUP_N; i++) {
+        uint8_t *low = scratch + 4 * i;
+        *low = i < SNTRUP_WEIGHT ? *low & 0xfe : (*low & 0xfc) | 1;
+    }
+    ntru8_sort_words(scratch, SNTRUP_N);
+    for (uint16_t i = 0; i < SNTRUP_N; i++) {
+        scratch[i] = (uint8_t)((scratch[4 * i] & 3) - 1);
+    }
+    return failed;
+}
+
+void ntru8_sntrup_multiply(ntru8_sntrup_arrays *arrays, const uint8_t *packed) {
+    ntru8_sntrup_unpack_small(arrays->scratch, packed);
+    ntru8_ternary_product(arrays->dense, arrays->scratch, SNTRUP_N, RING_PRIME);
+    for (uint8_t *value = arrays->dense; value != arrays->scratch; value += 2) {
+        store16(value, prime_freeze(load16(value) + SNTRUP_HALF));
+    }
+}
+
+void ntru8_sntrup_hash(uint8_t *out, uint8_t kind, const uint8_t *head, const uint8_t *body,
+                       uint16_t length, ntru8_sntrup_arrays *arrays) {
+    ntru8_sha512 hash;
+    ntru8_sha512_start(&hash, (ntru8_sha512_core *)arrays->dense);
+    ntru8_sha512_update(&hash, &kind, 1);
+    ntru8_sha512_update(&hash, head, head ? SNTRUP_HASH_BYTES : 0);
+    ntru8_sha512_update(&hash, body, length);
+    ntru8_sha512_finish(&hash);
+    ntru8_copy(out, hash.core->state, SNTRUP_HASH_BYTES);
+}

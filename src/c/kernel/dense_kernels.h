@@ -1,0 +1,42 @@
+/* Kernels for the KEMs' dense polynomials: 16-bit little-endian coefficients, whose sums wrap.
+ *
+ * A product with a ternary polynomial takes three of its coefficients at a time. A table holds
+ * all 27 combinations of three stretches of the dense operand, and the three coefficients pick a
+ * row. */
+#ifndef NTRU8_DENSE_KERNELS_H
+#define NTRU8_DENSE_KERNELS_H
+
+#include "kernel.h"
+
+#define TERNARY_WIDTH       12
+#define TERNARY_ROW_BYTES   (2 * TERNARY_WIDTH)
+#define TERNARY_TABLE_BYTES (27 * TERNARY_ROW_BYTES)
+#define PRIME               4591
+#define PRIME_REDUCED_BOUND 4963
+
+/* sums += terms, or -=, for count >= 1. */
+DECLARE_KERNEL(void, dense_add, (uint8_t *sums, const uint8_t *terms, uint16_t count));
+DECLARE_KERNEL(void, dense_subtract, (uint8_t *sums, const uint8_t *terms, uint16_t count));
+
+/* product[8 * fours] += a * b, for operands of 4 * fours coefficients; fours is 1 to 31. */
+DECLARE_KERNEL(void, dense_schoolbook,
+               (uint8_t *product, const uint8_t *a, const uint8_t *b, uint8_t fours));
+
+/* Row i + 3j + 9k = bias + (i - 1) * bases[0] + (j - 1) * bases[1] + (k - 1) * bases[2], where
+ * each base is a row. */
+DECLARE_KERNEL(void, ternary_table, (uint8_t *table, const uint8_t *bases, uint16_t bias));
+
+/* For i < 12 * dozens, adds row i of the list to sums[i ... i + 11]. The list is secret, and names
+ * each row by the low 16 bits of its address. `sums` has 12 * dozens + 12 coefficients. */
+DECLARE_KERNEL(void, ternary_sweep,
+               (uint8_t *sums, const uint8_t *rows, uint8_t dozens, const uint8_t *table));
+
+/* The same mod 4591, for entries below PRIME_REDUCED_BOUND. Sums are below 5853 before and after,
+ * but for the last 12 after. */
+DECLARE_KERNEL(void, ternary_sweep_prime,
+               (uint8_t *sums, const uint8_t *rows, uint8_t dozens, const uint8_t *table));
+
+/* Brings count >= 1 values below PRIME_REDUCED_BOUND, mod 4591. */
+DECLARE_KERNEL(void, prime_reduce, (uint8_t *values, uint16_t count));
+
+#endif

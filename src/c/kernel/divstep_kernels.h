@@ -1,0 +1,26 @@
+/* The row operation of a Bernstein-Yang division step: target += factor * source, and then one of
+ * the two moves down a place, with a zero coming in at the top. */
+#ifndef NTRU8_DIVSTEP_KERNELS_H
+#define NTRU8_DIVSTEP_KERNELS_H
+
+#include "dense_kernels.h"
+
+typedef struct {
+    uint8_t *first, *second;
+    uint16_t count;      /* pairs of bytes to work on, at least 1 */
+    uint16_t factor;     /* secret */
+    uint16_t factor_256; /* secret: 256 * factor mod 4591 */
+    uint8_t exchanged;   /* secret mask: `second` is the source, and not `first` */
+    uint8_t shift_source;
+} ntru8_divstep;
+CHECK_OFFSET(ntru8_divstep, shift_source, 11);
+
+/* Mod 3. A pair of bytes holds eight coefficients, as a plane of +1 and a plane of -1; count < 256.
+ * The factor's low byte is the mask of "not zero", and its high byte that of "negative". */
+DECLARE_KERNEL(void, divstep_mod3, (const ntru8_divstep *step));
+
+/* Mod 4591, on coefficients below 10,000; the target is also divided by 256. `first` and `second`
+ * point at a spare coefficient before those worked on, which takes the one that moves out. */
+DECLARE_KERNEL(void, divstep_prime, (const ntru8_divstep *step));
+
+#endif
