@@ -10,7 +10,7 @@ WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wvla -Werror
 C_SOURCES := $(wildcard src/c/*/*.c)
 ASM_SOURCES := $(wildcard src/asm/*.S)
 VENV := build/venv
-PYTHON := PYTHONPATH=sim $(VENV)/bin/python
+PYTHON := PYTHONPATH=sim:test $(VENV)/bin/python
 GATEWAY := build/gateway.installed
 
 .DEFAULT_GOAL := lib

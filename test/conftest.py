@@ -1,6 +1,9 @@
+import random
+
 import pytest
 from hypothesis import HealthCheck, settings
 from support import LONG
+from twins import Twins
 
 from ntru8_sim.chip import Chip
 from ntru8_sim.host import Host
@@ -42,3 +45,13 @@ def fast_host():
 @pytest.fixture(params=["chip", "host"])
 def target(request):
     return request.getfixturevalue(request.param)
+
+
+@pytest.fixture
+def twins():
+    return Twins()
+
+
+@pytest.fixture
+def rng():
+    return random.Random(8)

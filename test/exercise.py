@@ -5,9 +5,23 @@ Each takes a chip, where keys lie, and whether to run every vector.
 
 import functools
 
-from support import check_valid_case
+import eess_model
+from oracles import HpkeSession, OpenSslDrbg
+from sender import pieces
+from support import check_kem_case, check_valid_case, first_keys, kem_random
 
-from ntru8_sim.api import BAD_CIPHERTEXT, BAD_KEY, EESS_SETS, OK, RANDOM_FAILED, Eess, vectors
+from ntru8_sim.api import (
+    BAD_CIPHERTEXT,
+    BAD_KEY,
+    EESS_SETS,
+    KEM_SETS,
+    OK,
+    RANDOM_FAILED,
+    Eess,
+    Kem,
+    vectors,
+)
+from ntru8_sim.node import Node
 
 
 def eess(name, chip, memory, whole):
@@ -41,4 +55,43 @@ def store(chip, memory, whole):
         )
 
 
-EXERCISES = {name: functools.partial(eess, name) for name in EESS_SETS} | {"store": store}
+def kem(name, chip, memory, whole):
+    scheme, listed = Kem(chip, name, memory), vectors(name)
+    for number, case in enumerate(listed["valid"][: None if whole else 1]):
+        check_kem_case(scheme, case, with_keypair=number == 0)
+    for case in listed["invalid"][: None if whole else 1]:
+        opened = scheme.decapsulate(case["ciphertext"], listed["valid"][case["key"]]["secret_key"])
+        assert opened == (OK, case["shared_secret"])
+    supply = kem_random(b"short")
+    assert scheme.keypair(supply[:1000])[0] == RANDOM_FAILED
+    assert scheme.encapsulate(listed["valid"][0]["public_key"], supply[:1000])[0] == RANDOM_FAILED
+    assert scheme.decapsulate(b"", listed["valid"][0]["secret_key"])[0] == BAD_CIPHERTEXT
+
+
+def channel(chip, memory, whole):
+    """The generator feeds the channel; the oracles say what both must give."""
+    public_key, seed, psk = first_keys("ees443ep1")[0], bytes(range(48)), bytes(range(32))
+    node, generator = (
+        Node(chip, "ees443ep1", public_key, memory=memory),
+        OpenSslDrbg(seed[:32], seed[32:], b""),
+    )
+    assert node.provision(7, seed, psk) == node.boot() == OK
+    _, encrypted, salt = (generator.generate(length) for length in (48, 32, 32))
+    opening = eess_model.encrypt("ees443ep1", public_key, encrypted, salt)
+    session = HpkeSession("ees443ep1", encrypted, opening, public_key, 7, 1, psk)
+    assert node.send(seed) == [*pieces(opening, 7, 1, psk), session.packet(0, seed)]
+    entropy = chip.buffer(seed, secret=True)
+    generator.reseed(seed[:32])
+    assert chip.public_call("ntru8_drbg_mix", node.drbg, entropy, 32) == OK
+    assert node.draw(40) == (OK, generator.generate(40))
+    assert chip.public_call("ntru8_drbg_seed", node.drbg, chip.buffer(seed, secret=True), 48) == OK
+    assert node.boot() == OK
+    assert node.send(seed * 2) == [session.packet(256, seed * 2)]
+
+
+EXERCISES = {
+    **{name: functools.partial(eess, name) for name in EESS_SETS},
+    **{name: functools.partial(kem, name) for name in KEM_SETS},
+    "store": store,
+    "channel": channel,
+}

@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from ntru8_sim.api import EESS_SETS, OK, vectors
+from ntru8_sim.api import EESS_SETS, OK, Kem, SeedStream, vectors
 
 LONG = os.environ.get("NTRU8_LONG") == "1"
 
@@ -45,3 +45,16 @@ def check_valid_case(scheme, case):
     assert sealed == (OK, case["ciphertext"]), case["why"]
     assert scheme.target.drawn == len(case["random"])
     assert scheme.decrypt(case["ciphertext"], keys["secret_key"]) == (OK, case["message"])
+
+
+def kem_random(seed):
+    return SeedStream(seed).take(Kem.MOST_RANDOM_BYTES)
+
+
+def check_kem_case(scheme, case, with_keypair=True):
+    if with_keypair:
+        made = scheme.keypair(kem_random(case["keypair_seed"]))
+        assert made == (OK, case["public_key"], case["secret_key"]), case["why"]
+    sealed = scheme.encapsulate(case["public_key"], kem_random(case["encapsulation_seed"]))
+    assert sealed == (OK, case["ciphertext"], case["shared_secret"]), case["why"]
+    assert scheme.decapsulate(case["ciphertext"], case["secret_key"]) == (OK, case["shared_secret"])

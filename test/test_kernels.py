@@ -1,28 +1,17 @@
 """Each EESS kernel equals its twin on the AVR, and where that is easy, a Python model."""
 
 import hashlib
-import random
 import struct
 
 import pytest
 from eess_model import pack, parameters, sparse_product, unpack
 from support import each_eess_set, effort
-from twins import Area, Twins, given, result, scratch, structure
+from twins import Area, given, result, scratch, structure
 
 from ntru8_sim.target import Long
 
 ROUNDS = effort(12, 60)
 SHA256_START = bytes.fromhex("6a09e667bb67ae853c6ef372a54ff53a510e527f9b05688c1f83d9ab5be0cd19")
-
-
-@pytest.fixture
-def twins():
-    return Twins()
-
-
-@pytest.fixture
-def rng():
-    return random.Random(8)
 
 
 def words(coefficients, count, origin=0):

@@ -13,7 +13,7 @@ class Area:
     content: object
     length: int = 0
     writable: bool = False
-    compared: bool = False
+    compared: int = 0  # how many bytes must be the same after both
     secret: bool = True
 
 
@@ -21,16 +21,16 @@ def given(data):
     return Area(bytes(data))
 
 
-def result(content):
-    return Area(content if isinstance(content, int) else bytes(content), 0, True, True)
+def result(content, compared=8192):
+    return Area(content if isinstance(content, int) else bytes(content), 0, True, compared)
 
 
 def scratch(content):
-    return Area(content, 0, True, False)
+    return Area(content, 0, True)
 
 
 def structure(build, length):
-    return Area(build, length, True, False, False)
+    return Area(build, length, True, 0, False)
 
 
 class Twins:
@@ -53,7 +53,7 @@ class Twins:
         areas = list(dict.fromkeys(a for a in (*arguments, *also) if isinstance(a, Area)))
         chip.lay_out(from_the_end=turn % 3 == 1, skip=turn * 37 % 256 if turn % 3 == 2 else 0)
         first = turn // 3 % len(areas)
-        self.buffers = buffers = {
+        buffers = {
             area: chip.buffer(area.length or area.content, area.secret, area.writable)
             for area in areas[first:] + areas[:first]
         }
@@ -62,4 +62,7 @@ class Twins:
             if callable(area.content):
                 chip.write(buffers[area], area.content(addresses))
         value = chip.call(name, *(buffers.get(a, a) for a in arguments))
-        return [value & mask, *(chip.read(buffers[area]) for area in areas if area.compared)]
+        return [
+            value & mask,
+            *(chip.read(buffers[area])[: area.compared] for area in areas if area.compared),
+        ]

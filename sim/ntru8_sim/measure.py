@@ -15,7 +15,7 @@ Figures = dict[str, int]
 
 # Stream blocks for IGF-2 and MGF-TP-1 in EESS#1 v3.1, which published timings use.
 PAPER_BLOCKS = {"ees443ep1": (8, 5), "ees587ep1": (13, 7), "ees743ep1": (12, 7)}
-BLOCKS_AT = 24  # in ntru8_eess_set
+BLOCKS_AT = 27  # in ntru8_eess_set
 ARGUMENTS = {"encrypt": 7, "decrypt": 6, "keypair": 5, "encapsulate": 6, "decapsulate": 5}
 
 

@@ -1,0 +1,105 @@
+/* libFuzzer's entry to everything in the library that reads outside bytes. The first byte picks a
+ * call; the rest is a key and then a ciphertext, or an EEPROM. Each lies in a block of its exact
+ * size, so that ASan sees any overrun. */
+#include "../../src/ntru8.h"
+#include <assert.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    EEPROM_BYTES = 4096
+};
+
+static uint8_t *exact_copy(const uint8_t *data, size_t length) {
+    uint8_t *copy = malloc(length);
+    assert(copy);
+    return memcpy(copy, data, length);
+}
+
+static int is_zero(const void *memory, size_t length) {
+    const uint8_t *bytes = memory;
+    return !length || (!bytes[0] && !memcmp(bytes, bytes + 1, length - 1));
+}
+
+static int counting(void *context, uint8_t *out, size_t length) {
+    for (uint8_t *next = context; length--; *next = (uint8_t)(5 * *next + 1)) {
+        *out++ = *next;
+    }
+    return 0;
+}
+
+static int discard(void *context, const uint8_t *frame, size_t length) {
+    (void)context, (void)frame;
+    assert(length <= NTRU8_CHANNEL_MAX_FRAME_BYTES);
+    return 0;
+}
+
+#define EESS(set, SET)                                                                             \
+    static void set(const ntru8_key *key, const uint8_t *rest, size_t length) {                    \
+        uint8_t message[NTRU8_##SET##_MAX_MESSAGE_BYTES], state = 0;                               \
+        uint8_t public_key[NTRU8_##SET##_PUBLIC_KEY_BYTES], out[NTRU8_##SET##_CIPHERTEXT_BYTES];   \
+        ntru8_##set##_decrypt_work work;                                                           \
+        ntru8_##set##_encrypt_work sending;                                                        \
+        size_t used;                                                                               \
+        int status = ntru8_##set##_decrypt(message, &used, rest, length, key, &work);              \
+        assert(is_zero(&work, sizeof work) && (!status || !used) &&                                \
+               is_zero(message + used, sizeof message - used));                                    \
+        assert((status == NTRU8_BAD_KEY) == !!ntru8_##set##_public_key(public_key, key));          \
+        assert(ntru8_##set##_check_secret_key(key, &work) || status != NTRU8_BAD_KEY);             \
+        status = ntru8_##set##_encrypt(out, message, used, key, counting, &state, &sending);       \
+        assert(ntru8_##set##_check_public_key(key) || status != NTRU8_BAD_KEY);                    \
+    }
+
+#define KEM(set, SET)                                                                              \
+    static void set(const ntru8_key *key, const uint8_t *rest, size_t length) {                    \
+        uint8_t secret[NTRU8_SHARED_SECRET_BYTES], out[NTRU8_##SET##_CIPHERTEXT_BYTES], state = 0; \
+        ntru8_##set##_decapsulate_work work;                                                       \
+        ntru8_##set##_encapsulate_work sending;                                                    \
+        int status = ntru8_##set##_decapsulate(secret, rest, length, key, &work);                  \
+        assert(is_zero(&work, sizeof work) && !!status == is_zero(secret, sizeof secret));         \
+        status = ntru8_##set##_encapsulate(out, secret, key, counting, &state, &sending);          \
+        assert(!!status == is_zero(secret, sizeof secret));                                        \
+    }
+
+EESS(ees443ep1, EES443EP1)
+EESS(ees587ep1, EES587EP1)
+EESS(ees743ep1, EES743EP1)
+KEM(hps2048509, HPS2048509)
+KEM(hrss701, HRSS701)
+KEM(sntrup761, SNTRUP761)
+
+static void records(const ntru8_key *key, const uint8_t *rest, size_t length) {
+    uint8_t eeprom[EEPROM_BYTES], packet[NTRU8_CHANNEL_OVERHEAD_BYTES];
+    memset(eeprom, 0xff, sizeof eeprom);
+    memcpy(eeprom, rest, length < sizeof eeprom ? length : sizeof eeprom);
+    ntru8_drbg drbg;
+    ntru8_key stored;
+    ntru8_store_work store_work;
+    ntru8_channel channel = {{0}};
+    ntru8_ees443ep1_channel_work work;
+    ntru8_channel_config config = {
+        eeprom + NTRU8_DRBG_EEPROM_BYTES, key, ntru8_drbg_random, &drbg, discard, NULL, 50};
+    int status = ntru8_load_key(&stored, eeprom, NTRU8_EES443EP1_SECRET_KEY_BYTES, &store_work);
+    assert(status == NTRU8_OK || status == NTRU8_NO_RECORD);
+    assert(!ntru8_drbg_boot(&drbg, eeprom, NULL, 0) == !ntru8_drbg_random(&drbg, packet, 1));
+    status = ntru8_ees443ep1_channel_prepare(&channel, &config, &work);
+    assert(!status == !ntru8_channel_seal(packet, rest, 0, &channel));
+}
+
+/* Input: the call, the key's length in two bytes, the key, the rest. */
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    static void (*const calls[])(const ntru8_key *, const uint8_t *, size_t) = {
+        ees443ep1, ees587ep1, ees743ep1, hps2048509, hrss701, sntrup761, records};
+    size_t key_length = size < 3 ? 0 : (size_t)data[1] << 8 | data[2];
+    if (size < 3 + key_length || data[0] >= sizeof calls / sizeof *calls) {
+        return -1;
+    }
+    size_t rest_length = size - 3 - key_length;
+    uint8_t *key_bytes = exact_copy(data + 3, key_length),
+            *rest = exact_copy(data + 3 + key_length, rest_length);
+    ntru8_key key = ntru8_key_in_ram(key_bytes, key_length);
+    calls[data[0]](&key, rest, rest_length);
+    free(key_bytes);
+    free(rest);
+    return 0;
+}

@@ -1,0 +1,69 @@
+"""`make fuzz`: seeds each fuzzer from the vectors, and runs it. Findings stay in build/fuzz."""
+
+import base64
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from intelhex import IntelHex
+from sender import Sender
+
+import ntru8
+from ntru8 import export, slip
+from ntru8_sim.api import EESS_SETS, KEM_SETS, vectors
+from ntru8_sim.build import BUILD, built
+
+PUBLIC, SECRET = (vectors("ees443ep1")["keys"][0][kind] for kind in ("public_key", "secret_key"))
+
+
+def library_seeds(image):
+    def seed(call, key, rest=b""):
+        return bytes([call]) + len(key).to_bytes(2, "big") + key + rest
+
+    for call, name in enumerate(EESS_SETS + KEM_SETS):
+        listed = vectors(name)
+        keys = listed.get("keys", listed["valid"])
+        yield seed(call, keys[0]["public_key"])
+        for number, case in [*enumerate(listed["valid"][:4]), *enumerate(listed["invalid"])]:
+            yield seed(call, keys[case.get("key", number)]["secret_key"], case["ciphertext"])
+    yield seed(6, PUBLIC, image.tobinstr())
+
+
+def parser_seeds(image):
+    key = ntru8.parse_key(PUBLIC)
+    sender = Sender(key, 1, 1, image.gets(588, 32))
+    yield from (PUBLIC, SECRET, base64.b64encode(SECRET), PUBLIC.hex(":").encode("utf-16"))
+    yield from (export.to_der(key), export.to_pem(key).encode())
+    yield b"".join(map(slip.encode, [*sender.pieces, sender.packet(0, b"genuine")]))
+
+
+def fuzz(name, command, seeds, seconds):
+    corpus = BUILD / "fuzz" / f"{name}-corpus"
+    corpus.mkdir(parents=True, exist_ok=True)
+    for number, seed in enumerate(seeds):
+        (corpus / f"seed-{number}").write_bytes(seed)
+    options = [
+        f"-max_total_time={seconds}",
+        "-max_len=8192",
+        "-verbosity=0",
+        "-print_final_stats=1",
+    ]
+    subprocess.run([*command, *options, corpus], cwd=corpus.parent, check=True)
+
+
+def main(seconds):
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        ntru8.enrol(folder / "db", 1, folder / "node.hex")
+        (folder / "key").write_bytes(SECRET)
+        os.environ |= {"FUZZ_DATABASE": f"{folder}/db", "FUZZ_KEY": f"{folder}/key"}
+        image = IntelHex(f"{folder}/node.hex")
+        fuzz("library", [built("fuzz/library")], library_seeds(image), seconds)
+        parsers = [sys.executable, Path(__file__).resolve().with_name("parsers.py")]
+        fuzz("parsers", parsers, parser_seeds(image), seconds)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])

@@ -1,0 +1,108 @@
+"""Installed implementations that nobody here wrote."""
+
+import ctypes
+import ctypes.util
+import struct
+from types import SimpleNamespace
+
+import pyhpke
+from cryptography.hazmat.primitives.ciphers.aead import ChaCha20Poly1305
+from pqcrypto.kem import sntrup_761
+from pyhpke.kdf import KDF
+from pyhpke.kem import KEM
+
+from ntru8_sim.build import built
+
+KEM_IDS = {"ees443ep1": 0xFF01, "ees587ep1": 0xFF02, "ees743ep1": 0xFF03}
+
+
+class OpenSslDrbg:
+    """OpenSSL 3's HASH-DRBG, fed by its TEST-RAND."""
+
+    INTEGER, UNSIGNED, TEXT, OCTETS = 1, 2, 4, 5
+
+    def __init__(self, entropy, nonce, personalization):
+        self._lib = lib = ctypes.CDLL(ctypes.util.find_library("crypto"))
+        lib.EVP_RAND_fetch.restype = lib.EVP_RAND_CTX_new.restype = ctypes.c_void_p
+        self._kept = []
+        self._parent = self._context(b"TEST-RAND", None)
+        self._set(self._parent, b"strength", self.UNSIGNED, struct.pack("I", 256))
+        self._set(self._parent, b"test_entropy", self.OCTETS, entropy)
+        self._set(self._parent, b"test_nonce", self.OCTETS, nonce)
+        self._drbg = self._context(b"HASH-DRBG", self._parent)
+        self._set(self._drbg, b"digest", self.TEXT, b"SHA256")
+        for context, text in ((self._parent, b""), (self._drbg, personalization)):
+            assert lib.EVP_RAND_instantiate(context, 256, 0, text, ctypes.c_size_t(len(text)), None)
+
+    def _context(self, name, parent):
+        kind = ctypes.c_void_p(self._lib.EVP_RAND_fetch(None, name, None))
+        return ctypes.c_void_p(self._lib.EVP_RAND_CTX_new(kind, parent))
+
+    def _set(self, context, key, kind, value):
+        self._kept += [ctypes.create_string_buffer(key), ctypes.create_string_buffer(value)]
+        key_at, value_at = map(ctypes.addressof, self._kept[-2:])
+        parameters = struct.pack("PIPNN40x", key_at, kind, value_at, len(value), 0)
+        assert self._lib.EVP_RAND_CTX_set_params(context, ctypes.create_string_buffer(parameters))
+
+    def generate(self, length):
+        out, size = ctypes.create_string_buffer(length), ctypes.c_size_t
+        assert self._lib.EVP_RAND_generate(self._drbg, out, size(length), 256, 0, None, size(0))
+        return out.raw
+
+    def reseed(self, entropy):
+        self._set(self._parent, b"test_entropy", self.OCTETS, entropy)
+        assert self._lib.EVP_RAND_reseed(
+            self._drbg, 0, None, ctypes.c_size_t(0), None, ctypes.c_size_t(0)
+        )
+
+
+class HpkeSession:
+    """pyhpke's ExtractAndExpand and key schedule under our KEM identifier."""
+
+    def __init__(self, name, encrypted, opening, public_key, node, session, psk):
+        kem = KEM.__new__(KEM)
+        kem._id = SimpleNamespace(value=KEM_IDS[name])
+        kem._kdf = KDF(pyhpke.KDFId.HKDF_SHA256, b"KEM" + struct.pack(">H", KEM_IDS[name]))
+        shared = kem.extract_and_expand(encrypted, opening + public_key, 32)
+        kem.decap = lambda *_: shared
+        usual = pyhpke.CipherSuite.new(
+            pyhpke.KEMId.DHKEM_X25519_HKDF_SHA256,
+            pyhpke.KDFId.HKDF_SHA256,
+            pyhpke.AEADId.CHACHA20_POLY1305,
+        )
+        suite = pyhpke.CipherSuite(kem, usual.kdf, usual.aead)
+        info, psk_id = b"ntru8 channel 1" + struct.pack(">I", session), struct.pack(">I", node)
+        self.recipient = suite.create_recipient_context(opening, None, info, psk=psk, psk_id=psk_id)
+        _, keys = suite._key_schedule(pyhpke.consts.Mode.PSK, shared, info, psk, psk_id)
+        self._keys, self._name = keys, struct.pack(">II", node, session)
+
+    def packet(self, sequence, reading):
+        header = b"\2" + self._name + sequence.to_bytes(3, "big")
+        nonce = (int.from_bytes(self._keys.base_nonce, "big") ^ sequence).to_bytes(12, "big")
+        return header + ChaCha20Poly1305(self._keys.key).encrypt(nonce, reading, header)
+
+
+class PqcleanKem:
+    """The C in the crate pqcrypto-ntru."""
+
+    def __init__(self, scheme):
+        self._scheme, self._lib = scheme, ctypes.CDLL(built(f"peers/{scheme.name}.so"))
+
+    def _run(self, operation, sizes, *inputs):
+        outputs = [ctypes.create_string_buffer(size) for size in sizes]
+        function = f"PQCLEAN_{self._scheme.name.upper()}_CLEAN_crypto_kem_{operation}"
+        assert getattr(self._lib, function)(*outputs, *inputs) == 0
+        return [output.raw for output in outputs]
+
+    def keygen(self):
+        return self._run("keypair", [self._scheme.public_bytes, self._scheme.secret_bytes])
+
+    def encaps(self, public_key):
+        return self._run("enc", [self._scheme.ciphertext_bytes, 32], public_key)
+
+    def decaps(self, secret_key, ciphertext):
+        return self._run("dec", [32], ciphertext, secret_key)[0]
+
+
+def other_kem(scheme):
+    return sntrup_761 if scheme.name == "sntrup761" else PqcleanKem(scheme)

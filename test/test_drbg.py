@@ -1,0 +1,131 @@
+"""Hash_DRBG against OpenSSL 3's, and its seed in EEPROM."""
+
+import random
+
+import pytest
+from oracles import OpenSslDrbg
+from records import SEED, blank_slot, fresh_ring, record
+
+from ntru8_sim.api import BAD_ARGUMENT, NO_RECORD, OK, RANDOM_FAILED, STORAGE_FAILED
+from ntru8_sim.chip import Chip
+from ntru8_sim.machine import PowerCut
+
+FIRST_SEED = bytes(range(48))
+STATE_BYTES = 118
+
+
+def draw(target, drbg, length):
+    out = target.buffer(length)
+    status = target.public_call("ntru8_drbg_random", drbg, out, length)
+    return status, target.read(out)
+
+
+def boot(chip, extra=b"", address=0):
+    chip.release()
+    drbg = chip.buffer(STATE_BYTES)
+    status = chip.public_call(
+        "ntru8_drbg_boot", drbg, address, chip.buffer(extra, True), len(extra)
+    )
+    return status, drbg
+
+
+def provision(chip):
+    assert chip.public_call("ntru8_drbg_provision", 0, chip.buffer(FIRST_SEED, True)) == OK
+
+
+@pytest.mark.parametrize("personalization", [0, 1, 9, 70])
+def test_equals_openssl(target, personalization):
+    rng = random.Random(personalization)
+    seed = rng.randbytes(48 + personalization)
+    oracle, drbg = OpenSslDrbg(seed[:32], seed[32:48], seed[48:]), target.buffer(STATE_BYTES)
+    assert target.public_call("ntru8_drbg_seed", drbg, target.buffer(seed, True), len(seed)) == OK
+    for length in (1, 31, 32, 33, 64, 700, "mix", 32, *[1] * 260, "mix", 5):
+        target.release(drbg)
+        if length == "mix":
+            entropy = rng.randbytes(32)
+            oracle.reseed(entropy)
+            assert (
+                target.public_call("ntru8_drbg_mix", drbg, target.buffer(entropy, True), 32) == OK
+            )
+        else:
+            assert draw(target, drbg, length) == (OK, oracle.generate(length))
+
+
+@pytest.mark.parametrize("content", [b"\0", b"\xff", b"\x6d"])
+def test_unseeded_it_fails(target, content):
+    drbg = target.buffer(content * STATE_BYTES)
+    assert target.public_call("ntru8_drbg_mix", drbg, target.buffer(48), 48) == RANDOM_FAILED
+    assert draw(target, drbg, 8) == (RANDOM_FAILED, bytes(8))
+
+
+def test_short_seed_and_wipe_leave_it_unseeded(target):
+    drbg, seed = target.buffer(STATE_BYTES), target.buffer(FIRST_SEED)
+    assert target.call("ntru8_drbg_seed", drbg, seed, 48) == OK
+    assert target.call("ntru8_drbg_seed", drbg, seed, 47) == BAD_ARGUMENT
+    assert draw(target, drbg, 1)[0] == RANDOM_FAILED
+    assert target.call("ntru8_drbg_seed", drbg, seed, 48) == OK
+    target.call("ntru8_drbg_wipe", drbg)
+    assert not any(target.read(drbg))
+
+
+def test_longest_request(host):
+    drbg = host.buffer(STATE_BYTES)
+    host.call("ntru8_drbg_seed", drbg, host.buffer(FIRST_SEED), 48)
+    assert draw(host, drbg, 65537) == (RANDOM_FAILED, bytes(65537))
+    assert draw(host, drbg, 65536) == (
+        OK,
+        OpenSslDrbg(FIRST_SEED[:32], FIRST_SEED[32:], b"").generate(65536),
+    )
+
+
+def test_each_boot_moves_the_seed_on_and_erases_the_spent_one(chip):
+    provision(chip)
+    assert bytes(chip.eeprom[:576]) == fresh_ring(SEED, FIRST_SEED, 8)
+    seed = FIRST_SEED
+    for count in range(1, 11):
+        extra = bytes([count]) * (count % 3)
+        oracle = OpenSslDrbg(seed[:32], seed[32:], extra)
+        status, drbg = boot(chip, extra)
+        seed = oracle.generate(48)
+        slots = [blank_slot(48)] * 8
+        slots[count % 8] = record(SEED, count + 1, seed)
+        assert status == OK and bytes(chip.eeprom) == b"".join(slots).ljust(4096, b"\xff")
+        assert draw(chip, drbg, 32) == (OK, oracle.generate(32))
+
+
+def test_blank_or_damaged_eeprom_is_an_error(chip):
+    assert boot(chip, address=4096 - 575)[0] == BAD_ARGUMENT
+    assert boot(chip)[0] == NO_RECORD
+    provision(chip)
+    for place in range(72):
+        chip.eeprom[place] ^= 0x10
+        status, drbg = boot(chip)
+        assert status == NO_RECORD and draw(chip, drbg, 1)[0] == RANDOM_FAILED
+        chip.eeprom[place] ^= 0x10
+
+
+def test_worn_slots_are_passed_over_until_none_is_left(chip):
+    provision(chip)
+    for slot in range(1, 7):
+        chip.state.eeprom_stuck[72 * slot] = 0xFF
+    assert boot(chip)[0] == OK
+    assert chip.eeprom[72 * 7] == 1
+    chip.state.eeprom_stuck[0] = 0xFF
+    status, drbg = boot(chip)
+    assert status == STORAGE_FAILED and draw(chip, drbg, 1)[0] == RANDOM_FAILED
+
+
+def test_power_cut_at_every_write_of_a_boot_repeats_no_salt():
+    chip, rng, salts = Chip(taint=False), random.Random(6), []
+    provision(chip)
+    for write in range(1, 2 * 72 + 1):
+        for leaving in (0xFF, rng.randrange(256)):
+            chip.cut_power_at(write, leaving)
+            with pytest.raises(PowerCut):
+                boot(chip)
+            chip.power_up()
+            status, drbg = boot(chip)
+            assert status == OK
+            salts.append(draw(chip, drbg, 32)[1])
+            assert sum(chip.eeprom[s : s + 72] != blank_slot(48) for s in range(0, 576, 72)) == 1
+    assert len(set(salts)) == len(salts)

@@ -1,0 +1,48 @@
+"""The figures hold their limits, have not got worse, and stand in the docs as recorded."""
+
+import functools
+
+import pytest
+
+from ntru8_sim import measure, report
+from ntru8_sim.api import EESS_SETS, KEM_SETS
+
+PARTS = {
+    "channel": measure.channel,
+    "sensor": measure.sensor,
+    **{name: functools.partial(measure.eess, name) for name in EESS_SETS},
+    **{name: functools.partial(measure.kem, name) for name in KEM_SETS},
+}
+
+
+def check_against(recorded, measured):
+    if measure.compiler() != report.recorded()[0]:
+        pytest.skip(f"the figures are those of {report.recorded()[0]}")
+    changed = {k: (recorded.get(k), v) for k, v in measured.items() if recorded.get(k) != v}
+    assert not changed, "(recorded, measured) differ; if for the better, run `make figures`"
+
+
+@pytest.mark.parametrize("part", PARTS)
+def test_measured_figures_are_the_recorded_ones(part):
+    check_against(report.recorded()[1], PARTS[part]())
+
+
+@pytest.mark.long
+def test_figures_beside_the_peers():
+    check_against(report.recorded()[2], measure.peers())
+
+
+def test_limits():
+    figures = report.recorded()[1]
+    for name, (limit, _) in (report.RECORD_TARGETS | report.OTHER_TARGETS).items():
+        assert figures[name] <= limit, name
+    for name in KEM_SETS:
+        assert (
+            min(figures[f"{name}.{call}.free"] for call in ("encapsulate", "decapsulate")) >= 1536
+        )
+
+
+def test_docs_agree_with_the_figures():
+    _, figures, peers = report.recorded()
+    for path, text in report.documents(figures | peers).items():
+        assert path.read_text() == text, f"{path.name} is out of date: run `make figures`"

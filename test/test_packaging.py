@@ -1,0 +1,238 @@
+"""The examples, and every way of getting the code into another build or onto a board."""
+
+import json
+import os
+import re
+import select
+import shutil
+import subprocess
+import sys
+import tty
+from pathlib import Path
+
+import pytest
+from intelhex import IntelHex
+from support import first_key_case, first_keys
+
+import ntru8
+import ntru8.export
+from ntru8_sim import measure, report
+from ntru8_sim.build import ROOT, Firmware, built, example, make, make_environment
+from ntru8_sim.machine import Machine
+
+PUBLIC, SECRET = first_keys("ees443ep1")
+BOOTLOADER_START = 0x3E000
+SIGN_ON = re.compile(rb"\x1b.\x00\x01\x0e\x01", re.DOTALL)
+
+
+@pytest.fixture
+def folder(tmp_path):
+    """With a gateway's public key, and node 1's image."""
+    (tmp_path / "gateway.pub").write_bytes(PUBLIC)
+    ntru8.enrol(tmp_path / "gateway.db", 1, tmp_path / "node.hex")
+    return tmp_path
+
+
+def package_file(package, ending):
+    files = subprocess.check_output(["dpkg", "-L", package], text=True).split("\n")
+    return next(Path(name) for name in files if name.endswith(ending))
+
+
+def copy_of_the_sources(destination):
+    ignored = shutil.ignore_patterns("build", ".*", "*.egg-info", "__pycache__")
+    return shutil.copytree(ROOT, destination, ignore=ignored)
+
+
+def decrypted_line(board):
+    line = board.run_until(b"\r\n")
+    return ntru8.parse_key(SECRET).decrypt(bytes.fromhex(line.decode()))
+
+
+@pytest.mark.parametrize("mcu", ["atmega1281", "atmega2560"])
+def test_selftest_passes_and_confirms_the_figures(folder, mcu):
+    image = example("selftest", folder, mcu=mcu)
+    output = Machine(image, mcu).run_until(b"self-test: PASS").decode()
+    counts = re.findall(r"(\w+): (\d+) cycles", output)
+    assert len(counts) == 3
+    compiler, figures, _ = report.recorded()
+    near = 0.0005 if (mcu, compiler) == ("atmega1281", measure.compiler()) else 0.05
+    for operation, cycles in counts:
+        assert int(cycles) == pytest.approx(figures[f"ees443ep1.{operation}.cycles"], rel=near)
+
+    broken = Machine(image, mcu)
+    broken.flash[image.symbols["test_ciphertext"]] ^= 1
+    assert b"PASS" not in broken.run_until(b"self-test: FAIL")
+
+
+@pytest.mark.parametrize("name", ["minimal", "sensor"])
+def test_examples_report_a_blank_eeprom(folder, name):
+    assert b"\2" not in Machine(example(name, folder, folder / "gateway.pub")).run_until(
+        b"ntru8 error 5"
+    )
+
+
+def test_firmware_builds_against_an_installed_copy(folder):
+    make("install", f"PREFIX={folder}/with space")
+    shutil.copytree(ROOT / "examples", folder / "examples")
+    (folder / "gateway_key.h").write_text(ntru8.export.to_c_header(ntru8.parse_key(PUBLIC)))
+    flags = "-mmcu=atmega1281 -Os -DF_CPU=16000000 -DBAUD=38400 -I. -Wl,--gc-sections -o main.elf"
+    sources = ["examples/minimal/minimal.c", "examples/common/board.c"]
+    installed = ["-Iwith space/include", "-Lwith space/lib/atmega1281", "-lntru8"]
+    subprocess.run(["avr-gcc", *flags.split(), *sources, *installed], cwd=folder, check=True)
+    image = Firmware(folder / "main.elf")
+    board = Machine(image)
+    board.write_eeprom(folder / "node.hex")
+    assert decrypted_line(board) == b"hello, gateway"
+    assert not [
+        n
+        for n in image.symbols
+        if re.search("decrypt|keypair|587|743|keccak|chacha|ntru8_.*_c$", n)
+    ]
+
+
+def test_arduino_sketch(folder):
+    library = copy_of_the_sources(folder / "libraries/ntru8")
+    (folder / "out").mkdir()
+    hardware = (
+        package_file("arduino-core-avr", "/hardware"),
+        package_file("arduino-builder", "platform.txt").parent,
+    )
+    command = [
+        "arduino-builder",
+        "-compile",
+        "-fqbn",
+        "arduino:avr:mega:cpu=atmega2560",
+        "-warnings",
+        "all",
+    ]
+    command += [
+        "-hardware",
+        hardware[0],
+        "-hardware",
+        hardware[1],
+        "-tools",
+        Path(shutil.which("avr-gcc")).parent,
+    ]
+    command += [
+        "-prefs=compiler.cpp.extra_flags=-DDECIMAL_DIG=__DECIMAL_DIG__",
+        "-libraries",
+        library.parent,
+    ]
+    command += ["-build-path", folder / "out", library / "examples/RoundTrip/RoundTrip.ino"]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert done.returncode == 0 and not re.search(r"ntru8/.*warning", done.stderr), done.stderr
+    board = Machine(Firmware(folder / "out/RoundTrip.ino.elf"), "atmega2560")
+    assert b"NOTHING BELOW IS SECRET" in board.run_until(b"Decrypted: 21.5 C")
+    board.write_eeprom(folder / "node.hex")
+    board.power_up()
+    assert b"NOTHING" not in board.run_until(b"Decrypted: 21.5 C")
+
+
+def test_manifests_agree():
+    manifest = json.loads((ROOT / "library.json").read_text())
+    assert all(
+        (ROOT / path).exists()
+        for path in manifest["export"]["include"] + list(manifest["build"].values())
+    )
+    assert f"version={manifest['version']}\n" in (ROOT / "library.properties").read_text()
+    assert f'version = "{manifest["version"]}"' in (ROOT / "pyproject.toml").read_text()
+    umbrella = (ROOT / "src/ntru8.h").read_text()
+    assert [h.name for h in (ROOT / "include/ntru8").iterdir() if h.name not in umbrella] == [
+        "common.h"
+    ]
+    names = [path.stem for path in (ROOT / "src").rglob("*.[cS]")]
+    assert len(names) == len(set(names))
+
+
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_gateway_in_a_new_environment(tmp_path, source):
+    sources = copy_of_the_sources(tmp_path / "sources")
+    if source == "wheel":  # by way of the source archive
+        subprocess.run(
+            [sys.executable, "-m", "build", "-o", tmp_path, sources], cwd=tmp_path, check=True
+        )
+        package = next(tmp_path.glob("*.whl"))
+    else:
+        for line in (
+            "init -q",
+            "add .",
+            "-c user.name=test -c user.email=test@example.org commit -qm test",
+        ):
+            subprocess.run(["git", *line.split()], cwd=sources, check=True)
+        package = f"git+file://{sources}"
+    subprocess.run([sys.executable, "-m", "venv", tmp_path / "env"], check=True)
+    subprocess.run([tmp_path / "env/bin/pip", "install", "-q", package], check=True)
+    shutil.rmtree(sources)
+    (tmp_path / "key").write_bytes(SECRET)
+    case, command = (
+        first_key_case("ees443ep1"),
+        [tmp_path / "env/bin/ntru8", "decrypt", "--key", "key"],
+    )
+    assert (
+        subprocess.check_output(command, input=case["ciphertext"], cwd=tmp_path) == case["message"]
+    )
+
+
+def test_make_flash_with_avrdude_and_the_stock_bootloader(folder):
+    built("atmega2560/libntru8.a")
+    board = Machine(Firmware(built("atmega2560/library.elf")), "atmega2560")
+    board.flash[:] = b"\xff" * len(board.flash)
+    bootloader = IntelHex(str(package_file("arduino-core-avr", "stk500boot_v2_mega2560.hex")))
+    board.flash[BOOTLOADER_START : bootloader.maxaddr() + 1] = bootloader.tobinstr()
+    line, port = os.openpty()
+    tty.setraw(port)
+    variables = [
+        "EXAMPLE=minimal",
+        "MCU=atmega2560",
+        "PROGRAMMER=wiring",
+        f"PORT={os.ttyname(port)}",
+    ]
+    variables += [f"KEY={folder}/gateway.pub", f"EEPROM={folder}/node.hex", f"EXAMPLE_DIR={folder}"]
+    flashing = subprocess.Popen(
+        ["make", "-s", "flash", *variables], cwd=ROOT, env=make_environment()
+    )
+    while flashing.poll() is None:
+        # The chip runs only until it has answered, so no bootloader timeout depends on our speed.
+        if select.select([line], [], [], 0.1)[0]:
+            request, reply = os.read(line, 4096), b""
+            if SIGN_ON.match(request):  # a pseudo-terminal has no DTR to reset the board
+                board.power_up(BOOTLOADER_START)
+            board.uart_write(request)
+            for _ in range(2000):
+                board.run(5000)
+                reply += board.uart_read()
+                if len(reply) >= 6 + int.from_bytes(reply[2:4], "big"):
+                    break
+            os.write(line, reply)
+    os.close(line)
+    os.close(port)
+    assert flashing.returncode == 0
+    assert bytes(board.eeprom).startswith(IntelHex(str(folder / "node.hex")).tobinstr())
+    board.power_up()
+    assert decrypted_line(board) == b"hello, gateway"
+
+
+@pytest.mark.parametrize("message", ['it\'s "$HOME" $(shell false) `id` \\ #; é $(', ""])
+def test_demo_passes_the_message_as_typed(message):
+    built("atmega1281/library.elf")
+    command = ["make", "demo", "SET=ees743ep1", f"MESSAGE={message}"]
+    output = subprocess.check_output(command, cwd=ROOT, env=make_environment(), text=True)
+    assert re.search(rf"^Decrypt .* ms  {re.escape(message)}$", output, re.MULTILINE)
+    assert "Key pair" in output and "refused" in output
+
+
+@pytest.mark.parametrize(
+    ("arguments", "complaint"),
+    [
+        (["demo", "MESSAGE=" + "x" * 50], "takes 49"),
+        (["demo", "SET=rsa"], "SET is one of"),
+        (["example", "EXAMPLE=none"], "EXAMPLE is one of"),
+        (["example", "EXAMPLE=sensor"], "KEY=gateway.pub"),
+    ],
+)
+def test_make_explains_bad_arguments(arguments, complaint):
+    built("atmega1281/library.elf")
+    done = subprocess.run(
+        ["make", *arguments], cwd=ROOT, env=make_environment(), capture_output=True, text=True
+    )
+    assert done.returncode and complaint in done.stderr
