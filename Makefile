@@ -11,7 +11,7 @@ C_SOURCES := $(wildcard src/c/*/*.c)
 ASM_SOURCES := $(wildcard src/asm/*.S)
 VENV := build/venv
 PYTHON := PYTHONPATH=sim:test $(VENV)/bin/python
-GATEWAY := build/gateway.installed
+GATEWAY := $(VENV)/gateway.installed
 
 .DEFAULT_GOAL := lib
 .DELETE_ON_ERROR:
@@ -34,7 +34,7 @@ setup: ## Install what is missing (Debian and Ubuntu)
 $(VENV):
 	@test -d $@ || { echo 'Run `make setup` first.' >&2; exit 1; }
 
-lib: build/$(MCU)/libntru8.a ## Build build/<MCU>/libntru8.a; MCU=atmega1281 by default
+lib: build/$(MCU)/libntru8.a ## Build build/<MCU>/libntru8.a; MCU is atmega1281, another chip, or host
 
 install: lib ## Install the headers and lib/<MCU>/libntru8.a under PREFIX
 	install -d '$(DESTDIR)$(PREFIX)/include/ntru8' '$(DESTDIR)$(PREFIX)/lib/$(MCU)'

@@ -35,7 +35,7 @@ build/$(1)/%.S.o: %.S $(MAKEFILES_USED)
 # libgcc's divisions branch on their operands.
 build/$(1)/libntru8.a: $(patsubst %,build/$(1)/%.o,$(C_SOURCES) $(ASM_SOURCES))
 	@rm -f $$@
-	@! avr-nm -u -A $$^ | grep -E ' __u?(div|mod)' || { echo 'The library must not divide.' >&2; exit 1; }
+	@! avr-gcc-nm -u -A $$^ | grep -E ' __u?(div|mod)' || { echo 'The library must not divide.' >&2; exit 1; }
 	avr-gcc-ar rcs $$@ $$^
 
 link_$(1) = $(AVR_CC) -mmcu=$(2) $$(AVR_OPT) $(flags_$(3)) -gdwarf-2
@@ -57,6 +57,6 @@ endef
 
 TEST_MCUS := atmega1281 atmega1284p atmega2560
 VARIANTS := O0 O2 O3 lto clang portable oneblock
-$(foreach mcu,$(sort $(MCU) $(TEST_MCUS)),$(eval $(call avr_rules,$(mcu),$(mcu),)))
+$(foreach mcu,$(filter-out host,$(sort $(MCU) $(TEST_MCUS))),$(eval $(call avr_rules,$(mcu),$(mcu),)))
 $(foreach mcu,$(TEST_MCUS),$(foreach variant,$(VARIANTS), \
     $(eval $(call avr_rules,$(mcu)-$(variant),$(mcu),$(variant)))))

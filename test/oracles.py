@@ -30,6 +30,8 @@ class OpenSslDrbg:
         self._set(self._parent, b"test_entropy", self.OCTETS, entropy)
         self._set(self._parent, b"test_nonce", self.OCTETS, nonce)
         self._drbg = self._context(b"HASH-DRBG", self._parent)
+        for never in (b"reseed_requests", b"reseed_time_interval"):
+            self._set(self._drbg, never, self.UNSIGNED, bytes(4))
         self._set(self._drbg, b"digest", self.TEXT, b"SHA256")
         for context, text in ((self._parent, b""), (self._drbg, personalization)):
             assert lib.EVP_RAND_instantiate(context, 256, 0, text, ctypes.c_size_t(len(text)), None)

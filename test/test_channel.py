@@ -237,7 +237,7 @@ def test_power_cut_at_every_write_repeats_no_salt_or_nonce(node, renewing, half)
     attempt(0)
     writes = chip.state.eeprom_writes
     assert writes == (2 * 690 + 4 * 32 if renewing else 64)
-    for write in range(1 + half, writes + 1, 2):
+    for write in range(1 + half, writes + 1, effort(22, 2) if renewing else 2):
         with pytest.raises(PowerCut):
             attempt(write)
         sent_before_cut = node.pieces()

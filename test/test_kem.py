@@ -161,7 +161,7 @@ def accumulate(scheme, cases):
     return digest.hexdigest()
 
 
-@each_set
+@pytest.mark.parametrize("name", effort(KEM_SETS[:1], KEM_SETS))
 def test_digest_on_the_chip(name):
     assert accumulate(Kem(Chip(taint=False), name, "flash"), 20) == DIGESTS[name, 20]
 

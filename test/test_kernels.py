@@ -184,18 +184,44 @@ def test_index_mark(twins, rng):
         assert table == bytes(7 * (i in indices) for i in range(443))
 
 
-@pytest.mark.parametrize("length", [2, 4, 56, 64, 74, 88, 94])
+@pytest.mark.parametrize("length", [1, 8, 17, 56, 64, 74, 88, 94, 112])
 def test_binary_multiply(twins, rng, length):
     for turn in range(effort(4, 24)):
         a, b = (b"\xff" * length if turn == 0 else rng.randbytes(length) for _ in range(2))
         expected = 0
         for bit in range(8 * length):
             expected ^= int.from_bytes(a, "little") * (b[bit // 8] >> bit % 8 & 1) << bit
-        table = scratch(16 * (length + 2) + 1)
-        _, product = twins.run(
-            "binary_multiply", result(2 * length), given(a), given(b), length, table
+        padded, table = (2 * length + 15) & ~15, scratch(16 * (length + 16) + 15)
+        _, product = twins.run("binary_multiply", result(padded), given(a), given(b), length, table)
+        assert product == expected.to_bytes(padded, "little")
+
+
+def bit_plane(values, bit):
+    return sum((value >> bit & 1) << i for i, value in enumerate(values)).to_bytes(
+        len(values) // 8, "little"
+    )
+
+
+def test_gather_spread_and_planes(twins, rng):
+    for step in (1, 2, 221, 442, *rng.sample(range(1, 443), 5)):
+        values = rng.randbytes(448)
+        _, bits = twins.run("binary_gather", result(56), given(values), 56)
+        assert bits == bit_plane(values, 0)
+        _, spread = twins.run("binary_spread", result(443), given(bits), step, 443)
+        assert [spread[i * step % 443] & 1 for i in range(443)] == [v & 1 for v in values[:443]]
+    for bit, element in zip([*range(11)] * 9, elements(rng, 81), strict=False):
+        product = element[::-1]
+        _, plane = twins.run(
+            "ring_plane",
+            result(10),
+            given(words(product, 40)),
+            given(words(element, 40)),
+            10,
+            1 << bit,
         )
-        assert product == expected.to_bytes(2 * length, "little")
+        assert plane == bit_plane(
+            [a + 3 * u for a, u in zip(element[:80], product, strict=False)], bit
+        )
 
 
 def test_copy_wipe_and_place(twins, rng):

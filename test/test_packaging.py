@@ -177,6 +177,7 @@ def test_make_flash_with_avrdude_and_the_stock_bootloader(folder):
     built("atmega2560/libntru8.a")
     board = Machine(Firmware(built("atmega2560/library.elf")), "atmega2560")
     board.flash[:] = b"\xff" * len(board.flash)
+    board.eeprom[:] = bytes(len(board.eeprom))
     bootloader = IntelHex(str(package_file("arduino-core-avr", "stk500boot_v2_mega2560.hex")))
     board.flash[BOOTLOADER_START : bootloader.maxaddr() + 1] = bootloader.tobinstr()
     line, port = os.openpty()
@@ -207,7 +208,7 @@ def test_make_flash_with_avrdude_and_the_stock_bootloader(folder):
     os.close(line)
     os.close(port)
     assert flashing.returncode == 0
-    assert bytes(board.eeprom).startswith(IntelHex(str(folder / "node.hex")).tobinstr())
+    assert bytes(board.eeprom) == IntelHex(str(folder / "node.hex")).tobinstr().ljust(4096, b"\0")
     board.power_up()
     assert decrypted_line(board) == b"hello, gateway"
 

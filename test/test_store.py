@@ -65,7 +65,7 @@ def test_format_and_extent(chip):
         assert bytes(chip.eeprom) == (b"\xff" * ADDRESS + image).ljust(4096, b"\xff")
 
 
-@pytest.mark.parametrize("in_flight", ["erased", "garbage"])
+@pytest.mark.parametrize("in_flight", [pytest.param("erased", marks=pytest.mark.long), "garbage"])
 def test_power_cut_at_every_write(in_flight):
     chip, rng = Chip(taint=False), random.Random(4)
     store(chip, OLD)

@@ -1,6 +1,7 @@
 """Undoes the ways that people write bytes down: hex, base64 and PEM, in UTF-8 or UTF-16."""
 
 import base64
+import codecs
 import re
 import string
 
@@ -15,9 +16,10 @@ END = re.compile(r"-+\s*END [^-\n]*-+", re.IGNORECASE)
 def _as_text(data: bytes) -> str | None:
     """None for binary data. A key's raw bytes are never nearly all printable."""
     for encoding in ENCODINGS:
-        text = data.decode(encoding, errors="replace")
+        # An incremental decoder leaves out a last letter that was cut in half.
+        text = codecs.getincrementaldecoder(encoding)(errors="replace").decode(data)
         visible = INVISIBLE.sub("", text)
-        if sum(" " < letter <= "~" for letter in visible) >= 0.9 * len(visible):
+        if visible and sum(" " < letter <= "~" for letter in visible) >= 0.9 * len(visible):
             return text
     return None
 
@@ -53,7 +55,7 @@ def _pem_body(text: str) -> str:
 
 def decode(data: bytes) -> bytes:
     """The bytes that a file stands for."""
-    text = _as_text(data)
+    text = _as_text(data) if data.strip() else ""
     if text is None:
         return data
     if BEGIN.search(text):

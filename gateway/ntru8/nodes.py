@@ -16,6 +16,7 @@ from .native import Call, constant, ffi
 from .sets import set_named
 
 EEPROM_BYTES = 4096
+PAGE_BYTES = 8
 MAX_NODE = 2**32 - 1
 
 
@@ -33,7 +34,9 @@ def _eeprom_image(node: int, psk: bytes, set_name: str, address: int) -> bytes:
     Call("drbg").run("provision", memory, os.urandom(constant("drbg_seed_bytes")))
     Call("channel").run("provision", memory + channel_at, node, psk, ffi.new("ntru8_store_work *"))
     hex_file, text = IntelHex(), io.StringIO()
-    hex_file.frombytes(image, address)
+    # avrdude fills up a last page by reading it, which the Mega's bootloader gets wrong. The image
+    # ends in the check of a blank slot, which may be left as it is.
+    hex_file.frombytes(image[: len(image) - (address + len(image)) % PAGE_BYTES], address)
     hex_file.write_hex_file(text)
     return text.getvalue().encode()
 

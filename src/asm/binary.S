@@ -1,136 +1,168 @@
-; Products of polynomials mod 2, by the comb method. kernel/binary_kernels.h has the contract.
-;
-; Row v of the table is a zero byte and then a * v, for each nibble v. The upper nibbles of b pick
-; rows first, the sum moves up four bits, and then the lower nibbles pick. Two rows go in at once,
-; one byte apart; the zero bytes between rows pad them.
+; Polynomials mod 2. kernel/binary_kernels.h has the contracts.
 #ifdef __AVR__
 #include "avr.inc"
 
-zero     = 2
-stride   = 3
-sum_at   = 4
-b_at     = 6
-rows     = 8
-table    = 16
-length   = 18
-count    = 19
-b        = 20
-byte     = 22
-other    = 23
-product  = 24
+; Products use the comb method. Row v of the table is a * v, for each nibble v. The upper nibbles
+; of b pick rows first, the sum moves up four bits, and then the lower nibbles pick. A block of the
+; sum stays in registers meanwhile; the zeros between rows let it overhang them.
+BLOCK = 16
 
-; pointer = the row for the chosen nibble of the next byte of b, which Z points at.
-.macro PICK_ROW pointer
-        ld      byte, Z+
-        brtc    .Llower\@
-        swap    byte
-.Llower\@:
-        andi    byte, 0x0f
-        mul     byte, stride
-        movw    \pointer, table
-        add     \pointer, r0
-        adc     \pointer + 1, r1
+sum     = 2                     ; BLOCK registers
+aligned = 18                    ; the place in row 0 that lines up with the block
+byte    = 20
+count   = 21
+stride  = 22
+start   = 23                    ; of the block, in the product
+length  = 24
+other   = 25
+
+; While the table is made.
+zero     = 2
+rows     = 3
+row_1    = 4
+doubled  = 6
+single   = 8
+product  = 10
+b        = 12
+
+; Runs `step` for each byte of a row, with the carry clear at first, and then pads the row.
+.macro MAKE_ROW step
+        mov     count, length
+        inc     count
+        clc
+1:      \step
+        st      Z+, byte
+        dec     count
+        brne    1b
+        rcall   .Lpad
 .endm
 
-; Two bytes of the sum at Z take in the rows at X and Y.
+.macro DOUBLE_BYTE
+        ld      byte, X+
+        rol     byte
+.endm
+
 .macro ADD_BYTES
-  .rept 2
         ld      byte, X+
         ld      other, Y+
         eor     byte, other
-        ld      other, Z
-        eor     byte, other
+.endm
+
+; In: X = a, Z = the table.
+.macro MAKE_TABLE
+        rcall   .Lpad
+        movw    aligned, ZL
+        clr     byte
+        MAKE_ROW
+        movw    row_1, ZL
+        mov     count, length
+1:      ld      byte, X+
         st      Z+, byte
+        dec     count
+        brne    1b
+        st      Z+, zero
+        rcall   .Lpad
+        movw    single, row_1
+        ldi     byte, 7
+        mov     rows, byte
+2:      movw    XL, single              ; row 2v is row v doubled
+        movw    doubled, ZL
+        MAKE_ROW DOUBLE_BYTE
+        movw    XL, doubled             ; row 2v + 1 is that plus row 1
+        movw    YL, row_1
+        MAKE_ROW ADD_BYTES
+        add     single, stride
+        adc     single + 1, zero
+        dec     rows
+        brne    2b
+.endm
+
+; Adds to the block at Z the rows that reach it. In: Y = b, T for upper nibbles.
+.macro COMB_BLOCK
+        SAVE    YL, YH, aligned, aligned + 1
+        mov     count, start            ; bytes of b from start - length to start + 15 count
+        subi    count, -BLOCK
+        cp      length, count
+        brsh    1f
+        mov     count, length
+1:      mov     other, start
+        sub     other, length
+        brsh    1f
+        clr     other
+1:      sub     count, other
+        clr     r1
+        add     YL, other
+        adc     YH, r1
+        neg     other
+        add     other, start
+        add     aligned, other
+        adc     aligned + 1, r1
+  .irp i, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
+        ldd     sum + \i, Z + \i
   .endr
+2:      ld      byte, Y+
+        brtc    1f
+        swap    byte
+1:      andi    byte, 0x0f
+        mul     byte, stride
+        movw    XL, aligned
+        add     XL, r0
+        adc     XH, r1
+  .irp i, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
+        ld      byte, X+
+        eor     sum + \i, byte
+  .endr
+        ADVANCE aligned, -1
+        dec     count
+        brne    2b
+  .irp i, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
+        st      Z+, sum + \i
+  .endr
+        RESTORE YL, YH, aligned, aligned + 1
+.endm
+
+; Rewinds Z over the `start` bytes of the product.
+.macro REWIND
+        sub     ZL, start
+        sbci    ZH, 0
 .endm
 
 ; void ntru8_binary_multiply_avr(uint8_t *product, const uint8_t *a, const uint8_t *b,
 ;                                uint8_t length, uint8_t *table)
 ROUTINE ntru8_binary_multiply_avr
-        SAVE    2, 3, 4, 5, 6, 7, 8, YL, YH
-        clr     zero
-        mov     stride, length
-        inc     stride
-        inc     stride
-
+        SAVE    CALL_SAVED
+        movw    product, r24
         movw    XL, r22
-        movw    ZL, table
-        movw    YL, product
-        mov     count, length
-1:      st      Z+, zero
-        st      Y+, zero
-        st      Y+, zero
-        dec     count
-        brne    1b
-        st      Z+, zero
-        st      Z+, zero
-        movw    sum_at, ZL              ; row 1, for now
-        st      Z+, zero
-        mov     count, length
-1:      ld      byte, X+
-        st      Z+, byte
-        dec     count
-        brne    1b
-        st      Z+, zero
+        movw    b, r20
+        mov     length, r18
+        movw    ZL, r16
+        clr     zero
+        ldi     stride, BLOCK
+        add     stride, length
+        MAKE_TABLE
 
-        movw    XL, sum_at
-        ldi     byte, 7
-        mov     rows, byte
-.Lrows: movw    b_at, ZL                ; row 2v is row v doubled
-        mov     count, stride
-        clc
-1:      ld      byte, X+
-        rol     byte
-        st      Z+, byte
-        dec     count
-        brne    1b
-        SAVE    XL, XH
-        movw    XL, b_at                ; row 2v + 1 is that plus row 1
-        movw    YL, sum_at
-        mov     count, stride
-1:      ld      byte, X+
-        ld      other, Y+
-        eor     byte, other
-        st      Z+, byte
-        dec     count
-        brne    1b
-        RESTORE XL, XH
-        dec     rows
-        brne    .Lrows
-        st      Z, zero
-
-        set                             ; T: upper nibbles
-.Lcomb: movw    b_at, b
-        movw    sum_at, product
-        mov     rows, length
-        lsr     rows
-.Ltwo_rows:
-        movw    ZL, b_at
-        PICK_ROW x_pair
-        adiw    XL, 1
-        PICK_ROW y_pair
-        movw    b_at, ZL
-        movw    ZL, sum_at
-        mov     count, stride
-        lsr     count
-        lsr     count
-        brcc    1f
-        inc     count
-        rjmp    2f
-1:      ADD_BYTES
-2:      ADD_BYTES
-        dec     count
-        brne    1b
-        sub     ZL, length
-        sbc     ZH, zero
-        movw    sum_at, ZL
-        dec     rows
-        brne    .Ltwo_rows
-        brtc    .Ldone
-
+        movw    YL, b
         movw    ZL, product
-        mov     count, length
-        lsl     count
+        clr     start
+1:      st      Z+, zero
+        rcall   .Lpad
+        rcall   .Lnext_block
+        brlo    1b
+        REWIND
+        set
+
+.Lcomb: clr     start
+.Lblock:
+        COMB_BLOCK
+        rcall   .Lnext_block
+        brsh    1f
+        rjmp    .Lblock
+1:      brts    1f
+        RESTORE CALL_SAVED
+        RETURN
+
+1:      REWIND
+        mov     count, start
         ldi     other, 16
         clr     r1
 1:      mov     byte, r1
@@ -140,11 +172,71 @@ ROUTINE ntru8_binary_multiply_avr
         st      Z+, byte
         dec     count
         brne    1b
+        REWIND
         clt
         rjmp    .Lcomb
 
-.Ldone: RESTORE 2, 3, 4, 5, 6, 7, 8, YL, YH
-        RETURN
+; Sets the carry if there is another block.
+.Lnext_block:
+        subi    start, -BLOCK
+        mov     byte, start
+        lsr     byte
+        cp      byte, length
+        ret
+
+.Lpad:
+  .rept BLOCK - 1
+        st      Z+, zero
+  .endr
+        ret
 END ntru8_binary_multiply_avr
+
+; void ntru8_binary_gather_avr(uint8_t *out, const uint8_t *values, uint8_t bytes)
+value = 18
+bits  = 19
+bytes = 20
+ROUTINE ntru8_binary_gather_avr
+        movw    XL, r24
+        movw    ZL, r22
+1:
+  .rept 8
+        ld      value, Z+
+        lsr     value
+        ror     bits
+  .endr
+        st      X+, bits
+        dec     bytes
+        brne    1b
+        ret
+END ntru8_binary_gather_avr
+
+; void ntru8_binary_spread_avr(uint8_t *values, const uint8_t *bits, uint16_t step, uint16_t n)
+; The walk is public, and ends when it is back at place 0.
+degree = 18
+step   = 20
+bits   = 22
+end    = 24
+ROUTINE ntru8_binary_spread_avr
+        movw    XL, r24
+        movw    ZL, r22
+        add     end, degree
+        adc     end + 1, degree + 1
+.Lbyte: ld      bits, Z+
+  .rept 8
+        st      X, bits
+        lsr     bits
+        add     XL, step
+        adc     XH, step + 1
+        cp      XL, end
+        cpc     XH, end + 1
+        brlo    2f
+        brne    1f
+        ret
+1:      sub     XL, degree
+        sbc     XH, degree + 1
+2:
+  .endr
+        rjmp    .Lbyte
+END ntru8_binary_spread_avr
 
 #endif

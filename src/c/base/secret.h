@@ -23,7 +23,7 @@ int ntru8_scrub(int status, uint8_t stack_units);
 /* The stack that a call needs at gcc's -Os, as an argument for ntru8_scrub(). Other builds use
  * more, and the residue tests check that these allowances cover them. */
 #if !defined(__OPTIMIZE__)
-#define STACK_UNITS(bytes) (((bytes) + 7) / 8 + 40)
+#define STACK_UNITS(bytes) (((bytes) + 7) / 8 + 32)
 #elif defined(__clang__) || !defined(__OPTIMIZE_SIZE__) || __GNUC__ != 5 || defined(NTRU8_PORTABLE)
 #define STACK_UNITS(bytes) (((bytes) + 7) / 8 + 16)
 #else

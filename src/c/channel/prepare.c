@@ -7,7 +7,7 @@
 
 /* A node that sends once per boot starts a batch each time; it repeats its opening this often. */
 #define BATCHES_PER_REPEAT 8
-#define PROVISION_STACK    STACK_UNITS(208)
+#define PROVISION_STACK    STACK_UNITS(192)
 
 typedef struct {
     const ntru8_channel_config *config;

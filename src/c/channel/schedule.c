@@ -6,9 +6,10 @@
 #define KDF_SHA256  1
 #define AEAD_CHACHA 3
 
-static const char version[] IN_FLASH = "HPKE-v1";
-static const char kem_prefix[] IN_FLASH = "KEM";
-static const char hpke_prefix[] IN_FLASH = "HPKE";
+static const char kem_prefix[] IN_FLASH = "HPKE-v1"
+                                          "KEM";
+static const char hpke_prefix[] IN_FLASH = "HPKE-v1"
+                                           "HPKE";
 static const char eae_prk[] IN_FLASH = "eae_prk";
 static const char shared_secret[] IN_FLASH = "shared_secret";
 static const char psk_id_hash[] IN_FLASH = "psk_id_hash";
@@ -17,6 +18,18 @@ static const char secret_label[] IN_FLASH = "secret";
 static const char key_label[] IN_FLASH = "key";
 static const char base_nonce[] IN_FLASH = "base_nonce";
 static const char info_prefix[] IN_FLASH = "ntru8 channel 1";
+
+/* What ntru8_hmac_set_key() makes of no bytes. */
+static const ntru8_hmac_key empty_salt IN_FLASH = {
+    {0xf4, 0x54, 0xde, 0xad, 0x97, 0x25, 0x21, 0x4f, 0x90, 0xda, 0xf2,
+     0xa0, 0xdf, 0x12, 0x28, 0xea, 0x64, 0xe5, 0x75, 0x0f, 0xa3, 0x92,
+     0x41, 0x81, 0x82, 0x4a, 0x93, 0x2b, 0xf8, 0xe0, 0x4e, 0x32},
+    {0xd3, 0x85, 0x48, 0x0f, 0x7a, 0xbb, 0x64, 0x77, 0x37, 0xc9, 0xc5,
+     0x38, 0x5d, 0xd8, 0x24, 0x67, 0x8e, 0x04, 0x3a, 0x72, 0x75, 0x34,
+     0x34, 0xb0, 0xde, 0xb8, 0x28, 0x18, 0x36, 0x1d, 0x45, 0xa6}};
+
+/* As two arguments. No text is longer than info_prefix. */
+#define TEXT(text) text, sizeof text - 1
 
 typedef struct {
     ntru8_sha256 hash;
@@ -30,11 +43,10 @@ static void absorb(derivation *step, const uint8_t *bytes, size_t length) {
     ntru8_sha256_update(&step->hash, bytes, length);
 }
 
-static void absorb_text(derivation *step, const char *text) {
-    uint8_t letter;
-    for (ntru8_read_flash(&letter, text, 1); letter; ntru8_read_flash(&letter, ++text, 1)) {
-        absorb(step, &letter, 1);
-    }
+static void absorb_text(derivation *step, const char *text, uint8_t length) {
+    uint8_t letters[sizeof info_prefix];
+    ntru8_read_flash(letters, text, length);
+    absorb(step, letters, length);
 }
 
 static void absorb_number(derivation *step, uint16_t number) {
@@ -43,20 +55,24 @@ static void absorb_number(derivation *step, uint16_t number) {
 }
 
 /* Begins LabeledExpand for `length` bytes, or LabeledExtract if that is 0. */
-static void begin(derivation *step, const ntru8_hmac_key *key, const char *label, uint8_t length) {
+static void begin(derivation *step, const ntru8_hmac_key *key, const char *label,
+                  uint8_t label_length, uint8_t length) {
     step->key = key;
     ntru8_hmac_start(&step->hash, &step->scratch->core, key);
     if (length) {
         absorb_number(step, length);
     }
-    absorb_text(step, version);
-    absorb_text(step, step->in_kem ? kem_prefix : hpke_prefix);
+    if (step->in_kem) {
+        absorb_text(step, TEXT(kem_prefix));
+    } else {
+        absorb_text(step, TEXT(hpke_prefix));
+    }
     absorb_number(step, step->kem_id);
     if (!step->in_kem) {
         absorb_number(step, KDF_SHA256);
         absorb_number(step, AEAD_CHACHA);
     }
-    absorb_text(step, label);
+    absorb_text(step, label, label_length);
 }
 
 static void end_extract(derivation *step, uint8_t *out) {
@@ -99,12 +115,12 @@ void ntru8_channel_derive_keys(ntru8_session_record *record, const uint8_t *encr
     step.scratch = scratch;
     step.kem_id = suite->kem_id;
     step.in_kem = 1;
-    ntru8_hmac_set_key(&scratch->empty_salt, &scratch->core, NULL, 0);
+    ntru8_read_flash(&scratch->empty_salt, &empty_salt, sizeof empty_salt);
 
-    begin(&step, &scratch->empty_salt, eae_prk, 0);
+    begin(&step, &scratch->empty_salt, TEXT(eae_prk), 0);
     absorb(&step, encrypted, SHA256_BYTES);
     end_extract(&step, scratch->secret);
-    begin(&step, secret_as_key(scratch), shared_secret, SHA256_BYTES);
+    begin(&step, secret_as_key(scratch), TEXT(shared_secret), SHA256_BYTES);
     absorb(&step, record->opening, suite->opening_bytes);
     absorb_public_key(&step, gateway_key, suite->stored_set);
     end_expand(&step, scratch->secret, SHA256_BYTES);
@@ -112,21 +128,21 @@ void ntru8_channel_derive_keys(ntru8_session_record *record, const uint8_t *encr
     step.in_kem = 0;
     uint8_t *context = scratch->bytes;
     context[0] = MODE_PSK;
-    begin(&step, &scratch->empty_salt, psk_id_hash, 0);
+    begin(&step, &scratch->empty_salt, TEXT(psk_id_hash), 0);
     absorb(&step, scratch->identity.node, sizeof scratch->identity.node);
     end_extract(&step, context + 1);
-    begin(&step, &scratch->empty_salt, info_hash, 0);
-    absorb_text(&step, info_prefix);
+    begin(&step, &scratch->empty_salt, TEXT(info_hash), 0);
+    absorb_text(&step, TEXT(info_prefix));
     absorb(&step, record->session, sizeof record->session);
     end_extract(&step, context + 1 + SHA256_BYTES);
-    begin(&step, secret_as_key(scratch), secret_label, 0);
+    begin(&step, secret_as_key(scratch), TEXT(secret_label), 0);
     absorb(&step, scratch->identity.psk, NTRU8_CHANNEL_PSK_BYTES);
     end_extract(&step, scratch->secret);
 
-    begin(&step, secret_as_key(scratch), key_label, sizeof record->keys.key);
+    begin(&step, secret_as_key(scratch), TEXT(key_label), sizeof record->keys.key);
     absorb(&step, context, 1 + 2 * SHA256_BYTES);
     end_expand(&step, record->keys.key, sizeof record->keys.key);
-    begin(&step, &scratch->hmac, base_nonce, sizeof record->keys.base_nonce);
+    begin(&step, &scratch->hmac, TEXT(base_nonce), sizeof record->keys.base_nonce);
     absorb(&step, context, 1 + 2 * SHA256_BYTES);
     end_expand(&step, record->keys.base_nonce, sizeof record->keys.base_nonce);
 }

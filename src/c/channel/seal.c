@@ -5,7 +5,7 @@
 
 #define HEADER_BYTES        (NTRU8_CHANNEL_OVERHEAD_BYTES - TAG_BYTES)
 #define READINGS_PER_REPEAT 64
-#define SEAL_STACK          STACK_UNITS(264)
+#define SEAL_STACK          STACK_UNITS(256)
 
 static const char chacha_constant[] IN_FLASH = "expand 32-byte k";
 

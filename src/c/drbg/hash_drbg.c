@@ -7,9 +7,9 @@
 #define SEED_LENGTH   55
 #define COUNTER_BYTES 4
 #define SEED_SLOTS    8
-#define RANDOM_STACK  STACK_UNITS(496)
-#define SEED_STACK    STACK_UNITS(496)
-#define BOOT_STACK    STACK_UNITS(584)
+#define RANDOM_STACK  STACK_UNITS(464)
+#define SEED_STACK    STACK_UNITS(432)
+#define BOOT_STACK    STACK_UNITS(536)
 
 /* Numbers are big-endian. */
 typedef struct {

@@ -87,12 +87,12 @@ OWN_FRAME int ntru8_eess_check_secret_key(const ntru8_key *secret_key, uint8_t *
         return NTRU8_BAD_KEY;
     }
     const ntru8_ring_shape *shape = &set.shape;
-    uint8_t *three_g = parts.element;
-    ntru8_ring_multiply(&parts.ring, three_g, parts.indices);
-    ntru8_ring_add_to_triple(shape, three_g, ntru8_ring_operand(&parts.ring));
+    const uint8_t *h = ntru8_ring_operand(&parts.ring), *product = parts.element;
+    ntru8_ring_multiply(&parts.ring, parts.element, parts.indices);
     uint8_t good = (uint8_t)~repeats_an_index(shape, parts.indices);
-    good &= mask_equal(ntru8_ring_count(shape, three_g, 3), set.dg + 1);
-    good &= mask_equal(ntru8_ring_count(shape, three_g, -3 & RING_MASK), set.dg);
-    good &= mask_equal(ntru8_ring_count(shape, three_g, 0), (uint16_t)(shape->n - 2 * set.dg - 1));
+    /* f * h is h + 3 * product, and must be 3g. */
+    good &= mask_equal(ntru8_ring_count(shape, product, h, 3), set.dg + 1);
+    good &= mask_equal(ntru8_ring_count(shape, product, h, -3 & RING_MASK), set.dg);
+    good &= mask_equal(ntru8_ring_count(shape, product, h, 0), shape->n - 2 * set.dg - 1);
     return ntru8_declassify(good, PUBLIC_KEY_MALFORMED) ? NTRU8_OK : NTRU8_BAD_KEY;
 }

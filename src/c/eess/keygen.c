@@ -1,6 +1,6 @@
 /* Solves f * h = 3g one bit of h at a time. If h is right below bit k, then f * h and 3g agree
  * below bit k, and their difference in bit k, times 1/f mod 2, is bit k of h. So there is no dense
- * product mod q. h grows in place in the secret key. */
+ * product mod q. */
 #include "../kernel/index_kernels.h"
 #include "../ring/binary.h"
 #include "../ring/planes.h"
@@ -11,7 +11,6 @@
 typedef struct {
     ntru8_eess_set set;
     ntru8_eess_parts parts;
-    uint8_t *packed_h;
     uint8_t *inverse, *g_plus, *g_minus; /* planes */
     ntru8_random_fn *rng;
     void *rng_context;
@@ -31,7 +30,7 @@ static void gather_indices(uint8_t *plane, const uint8_t *indices, uint8_t count
                            uint8_t *table) {
     ntru8_wipe(table, n);
     KERNEL(index_mark)(table, indices, count, 1, n);
-    ntru8_binary_gather(plane, table, 1, n);
+    ntru8_binary_gather(plane, table, n);
 }
 
 static int draw_f_and_g(const generation *job) {
@@ -52,23 +51,19 @@ static int draw_f_and_g(const generation *job) {
     return NTRU8_OK;
 }
 
-/* Loads packed_h as the operand, and returns one plane of f * h, at the start of the area. */
-static uint8_t *plane_of_product(const generation *job, uint8_t bit) {
-    const ntru8_ring *ring = &job->parts.ring;
-    ntru8_key packed = ntru8_key_in_ram(job->packed_h, ring->shape->packed_bytes);
-    (void)ntru8_ring_load(ring, &packed, 0);
-    ntru8_ring_multiply(ring, job->parts.element, job->parts.indices);
-    ntru8_ring_add_to_triple(ring->shape, job->parts.element, ntru8_ring_operand(ring));
-    ntru8_ring_get_plane(ring->shape, ring->area, job->parts.element, bit);
-    return ring->area;
-}
-
+/* Mod 2, f is 1 + F1 * F2 + F3. */
 static int invert_f(const generation *job) {
     uint16_t n = job->set.shape.n;
     uint8_t plane_bytes = (uint8_t)BINARY_BYTES(n);
-    ntru8_wipe(job->packed_h, job->set.shape.packed_bytes);
-    job->packed_h[1] = 0x20; /* the polynomial 1 */
-    uint8_t *f = plane_of_product(job, 0);
+    uint8_t *f = job->parts.ring.area, *factors = job->parts.element;
+    const uint8_t *indices = job->parts.indices;
+    for (uint8_t i = 0; i < 3; indices += 4 * job->set.shape.weights[i++]) {
+        gather_indices(factors + i * plane_bytes, indices, 2 * job->set.shape.weights[i], n, f);
+    }
+    ntru8_binary_product(f, factors, factors + plane_bytes, n, f + plane_bytes);
+    for (uint8_t i = 0; i < plane_bytes; i++) {
+        f[i] ^= factors[2 * plane_bytes + i] ^ (i == 0);
+    }
     ntru8_binary_invert(job->inverse, f, n, f + plane_bytes);
 
     ntru8_binary_product(f, f, job->inverse, n, f + plane_bytes);
@@ -80,14 +75,19 @@ static int invert_f(const generation *job) {
                                                                           : NTRU8_OK;
 }
 
-static void solve_for_h(const generation *job) {
-    const ntru8_ring_shape *shape = &job->set.shape;
+static void solve_for_h(const generation *job, uint8_t *packed_h) {
+    const ntru8_ring *ring = &job->parts.ring;
+    const ntru8_ring_shape *shape = ring->shape;
     uint8_t plane_bytes = (uint8_t)BINARY_BYTES(shape->n);
-    uint8_t *h = ntru8_ring_operand(&job->parts.ring), *area = job->parts.ring.area;
+    uint8_t *h = ntru8_ring_operand(ring), *plane = ring->area;
     ntru8_wipe(h, shape->element_bytes);
-    ntru8_wipe(area, plane_bytes);
+    ntru8_wipe(plane, plane_bytes);
     for (uint8_t bit = 0; bit < COEFFICIENT_BITS; bit++) {
-        uint8_t *plane = bit ? plane_of_product(job, bit) : area;
+        if (bit) {
+            ntru8_ring_reload(ring);
+            ntru8_ring_multiply(ring, job->parts.element, job->parts.indices);
+            ntru8_ring_get_plane(shape, plane, job->parts.element, h, bit);
+        }
         /* In binary, 3 is ...00011 and -3 is ...11101. */
         uint8_t plus = bit <= 1 ? 0xff : 0, minus = bit != 1 ? 0xff : 0;
         for (uint8_t i = 0; i < plane_bytes; i++) {
@@ -95,13 +95,13 @@ static void solve_for_h(const generation *job) {
         }
         ntru8_binary_product(plane, plane, job->inverse, shape->n, plane + plane_bytes);
         ntru8_ring_set_plane(shape, h, plane, bit);
-
-        uint8_t *no_change = area;
-        for (uint16_t i = 0; i <= shape->n + 4; i++) {
-            no_change[i] = 1;
-        }
-        ntru8_ring_add_and_pack(shape, job->packed_h, h, no_change);
     }
+
+    uint8_t *no_change = ring->area;
+    for (uint16_t i = 0; i < 16u * shape->blocks; i++) {
+        no_change[i] = 1;
+    }
+    ntru8_ring_add_and_pack(shape, packed_h, h, no_change);
 }
 
 OWN_FRAME int ntru8_eess_keypair(uint8_t *secret_key, ntru8_random_fn *rng, void *rng_context,
@@ -113,7 +113,6 @@ OWN_FRAME int ntru8_eess_keypair(uint8_t *secret_key, ntru8_random_fn *rng, void
     job.g_plus = job.inverse + plane_bytes;
     job.g_minus = job.g_plus + plane_bytes;
     ntru8_eess_divide_work(&job.parts, &job.set, job.g_minus + plane_bytes);
-    job.packed_h = secret_key + EESS_HEADER_BYTES;
     job.rng = rng;
     job.rng_context = rng_context;
 
@@ -121,7 +120,7 @@ OWN_FRAME int ntru8_eess_keypair(uint8_t *secret_key, ntru8_random_fn *rng, void
         ntru8_wipe(secret_key, eess_key_bytes(&job.set, EESS_SECRET_TAG));
         return NTRU8_RANDOM_FAILED;
     }
-    solve_for_h(&job);
+    solve_for_h(&job, secret_key + EESS_HEADER_BYTES);
     ntru8_eess_write_header(&job.set, secret_key, EESS_SECRET_TAG);
     ntru8_eess_write_f(&job.set, secret_key, job.parts.indices);
     return NTRU8_OK;

@@ -30,6 +30,14 @@ static void load_v(const generation *keys, uint8_t *dense) {
     (void)ntru8_ntru_unpack_words(&keys->job.set, dense, keys->v);
 }
 
+/* Bit 0 or 1 of every coefficient. `plane` has room for a byte each. */
+static void gather_plane(uint8_t *plane, const uint8_t *dense, uint8_t bit, uint16_t n) {
+    for (uint16_t i = 0; i < n; i++) {
+        plane[i] = dense[2 * i] >> bit;
+    }
+    ntru8_binary_gather(plane, plane, n);
+}
+
 INLINE uint8_t plane_bit(const uint8_t *plane, uint16_t place) {
     return mask_nonzero(plane[place >> 3] & 1 << (place & 7)) & 1;
 }
@@ -45,7 +53,7 @@ static uint8_t invert_mod_4(const generation *keys) {
         store16(job->dense + 2 * i, ternary_widen(job->scratch[i]));
     }
     multiply_by_big_g(keys);
-    ntru8_binary_gather(plane, job->dense, 2, n);
+    gather_plane(plane, job->dense, 0, n);
     ntru8_binary_invert(inverse, plane, n, scratch);
 
     for (uint16_t i = 0; i < n; i++) {
@@ -53,10 +61,7 @@ static uint8_t invert_mod_4(const generation *keys) {
     }
     ntru8_ternary_product(job->dense, job->scratch, n, RING_CYCLIC);
     ntru8_ntru_reduce_mod_phi(job->dense, n);
-    for (uint16_t i = 0; i < n; i++) { /* G * f * v is 1 + 2 * error */
-        job->dense[2 * i] >>= 1;
-    }
-    ntru8_binary_gather(plane, job->dense, 2, n);
+    gather_plane(plane, job->dense, 1, n); /* G * f * v is 1 + 2 * error */
     ntru8_binary_product(plane, plane, inverse, n, scratch);
     for (uint16_t i = 0; i < n; i++) {
         store16(job->dense + 2 * i, plane_bit(inverse, i) + 2 * plane_bit(plane, i));

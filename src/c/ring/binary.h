@@ -5,8 +5,9 @@
 
 #include "../kernel/binary_kernels.h"
 
-#define BINARY_BYTES(n)         (2 * (((n) + 15) >> 4))
-#define BINARY_SCRATCH_BYTES(n) (3 * BINARY_BYTES(n) + BINARY_TABLE_BYTES(BINARY_BYTES(n)))
+#define BINARY_BYTES(n) (2 * (((n) + 15) >> 4))
+
+/* `scratch` holds a polynomial, a product and a table: under 20 * BINARY_BYTES(n) + 300 bytes. */
 
 /* out = a * b. `out` may be either operand. */
 void ntru8_binary_product(uint8_t *out, const uint8_t *a, const uint8_t *b, uint16_t n,
@@ -16,7 +17,10 @@ void ntru8_binary_product(uint8_t *out, const uint8_t *a, const uint8_t *b, uint
  * divide it. */
 void ntru8_binary_invert(uint8_t *out, const uint8_t *a, uint16_t n, uint8_t *scratch);
 
-/* Coefficient i is the lowest bit of values[i * stride]. */
-void ntru8_binary_gather(uint8_t *out, const uint8_t *values, uint8_t stride, uint16_t n);
+/* Coefficient i is the lowest bit of values[i]. Reads 8 * BINARY_BYTES(n) values. */
+void ntru8_binary_gather(uint8_t *out, const uint8_t *values, uint16_t n);
+
+/* Clears the bits past coefficient n - 1. */
+void ntru8_binary_trim(uint8_t *polynomial, uint16_t n);
 
 #endif

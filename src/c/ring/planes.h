@@ -5,18 +5,16 @@
 
 #include "ring.h"
 
-/* product = element + 3 * product */
-void ntru8_ring_add_to_triple(const ntru8_ring_shape *shape, uint8_t *product,
-                              const uint8_t *element);
+/* One plane of element + 3 * product. */
+void ntru8_ring_get_plane(const ntru8_ring_shape *shape, uint8_t *plane, const uint8_t *product,
+                          const uint8_t *element, uint8_t bit);
 
-void ntru8_ring_get_plane(const ntru8_ring_shape *shape, uint8_t *plane, const uint8_t *element,
-                          uint8_t bit);
-
-/* For an element that has this bit clear everywhere. Leaves it fit for packing only. */
+/* For an element that has this bit clear everywhere. Leaves it fit for packing or reloading. */
 void ntru8_ring_set_plane(const ntru8_ring_shape *shape, uint8_t *element, const uint8_t *plane,
                           uint8_t bit);
 
-/* How many coefficients equal `value`. */
-uint16_t ntru8_ring_count(const ntru8_ring_shape *shape, const uint8_t *element, uint16_t value);
+/* How many coefficients of element + 3 * product equal `value`. */
+uint16_t ntru8_ring_count(const ntru8_ring_shape *shape, const uint8_t *product,
+                          const uint8_t *element, uint16_t value);
 
 #endif

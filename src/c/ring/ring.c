@@ -26,6 +26,12 @@ static void repeat_first_segment(uint8_t *words, uint16_t n) {
     ntru8_copy(words + RING_WORD_BYTES * n, words, RING_SEGMENT_BYTES);
 }
 
+/* Adds the last word, (a[N-1], a0), and what follows it. */
+INLINE void close_ring(uint8_t *odd, uint8_t *even, uint16_t n) {
+    KERNEL(ring_realign)(even + (even - odd), even - RING_WORD_BYTES, 1);
+    repeat_first_segment(odd, n);
+}
+
 uint16_t ntru8_ring_load(const ntru8_ring *ring, const ntru8_key *source, uint8_t offset) {
     const ntru8_ring_shape *shape = ring->shape;
     uint8_t *odd = ring->operand, *even = ntru8_ring_operand(ring);
@@ -41,10 +47,16 @@ uint16_t ntru8_ring_load(const ntru8_ring *ring, const ntru8_key *source, uint8_
         }
         sum = KERNEL(ring_unpack)(odd, even, packed, shape->quads);
     }
-    /* (a[N-1], a0) closes the ring. */
-    KERNEL(ring_realign)(even + (even - odd), even - RING_WORD_BYTES, 1);
-    repeat_first_segment(odd, shape->n);
+    close_ring(odd, even, shape->n);
     return (sum + load16(even)) & RING_MASK;
+}
+
+void ntru8_ring_reload(const ntru8_ring *ring) {
+    uint8_t *even = ntru8_ring_operand(ring), first[RING_WORD_BYTES];
+    ntru8_copy(first, even, sizeof first); /* the kernel writes one word past the odd ones */
+    KERNEL(ring_realign)(ring->operand, even, ring->shape->quads);
+    ntru8_copy(even, first, sizeof first);
+    close_ring(ring->operand, even, ring->shape->n);
 }
 
 static void run_pass(ntru8_ring_pass *pass, const ntru8_ring_shape *shape, const uint8_t *indices,

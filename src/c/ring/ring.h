@@ -48,6 +48,9 @@ void ntru8_ring_start_keeping(ntru8_ring *ring, const ntru8_ring_shape *shape, u
 /* Unpacks the operand, and returns the sum of its coefficients mod 2048. */
 uint16_t ntru8_ring_load(const ntru8_ring *ring, const ntru8_key *source, uint8_t offset);
 
+/* Takes the operand again from ntru8_ring_operand(), after a change there. */
+void ntru8_ring_reload(const ntru8_ring *ring);
+
 /* The operand as an element. All of the area before it is free after a product. */
 uint8_t *ntru8_ring_operand(const ntru8_ring *ring);
 

@@ -4,7 +4,7 @@
 
 #include "../channel/session.h"
 
-#define CHANNEL_PREPARE_STACK STACK_UNITS(352)
+#define CHANNEL_PREPARE_STACK STACK_UNITS(400)
 
 #define SESSION_RECORD_BYTES(SET) (sizeof(ntru8_session_record) + NTRU8_##SET##_CIPHERTEXT_BYTES)
 

@@ -4,7 +4,7 @@
 
 #include "../kem/ntru.h"
 
-#define NTRU_STACK STACK_UNITS(240)
+#define NTRU_STACK STACK_UNITS(224)
 
 #define NTRU_DEFINE_SET(set, SET)                                                                  \
     STATIC_CHECK(                                                                                  \

@@ -4,7 +4,7 @@
 #include "record.h"
 
 #define KEY_SLOTS   2
-#define STORE_STACK STACK_UNITS(176)
+#define STORE_STACK STACK_UNITS(160)
 
 STATIC_CHECK(work_is_a_core, sizeof(ntru8_store_work) == sizeof(ntru8_sha256_core));
 

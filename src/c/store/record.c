@@ -5,6 +5,7 @@
 #define HEADER_BYTES   8
 #define GENERATION_AT  4
 #define CHECK_BYTES    16
+#define CHUNK_BYTES    32
 #define BLANK          0xff
 
 STATIC_CHECK(overhead_agrees, NTRU8_RECORD_BYTES(0, 1) == HEADER_BYTES + CHECK_BYTES);
@@ -29,11 +30,14 @@ static void make_header(uint8_t *header, const ntru8_record_ring *ring, uint32_t
 
 /* Zero if the EEPROM holds these bytes. */
 static uint8_t stored_difference(const uint8_t *address, const uint8_t *bytes, uint16_t length) {
-    uint8_t difference = 0;
-    while (length--) {
-        uint8_t stored;
-        ntru8_read_eeprom(&stored, address++, 1);
-        difference |= stored ^ *bytes++;
+    uint8_t chunk[CHUNK_BYTES], difference = 0;
+    while (length) {
+        uint8_t count = length < sizeof chunk ? (uint8_t)length : (uint8_t)sizeof chunk;
+        ntru8_read_eeprom(chunk, address, count);
+        difference |= ntru8_difference(chunk, bytes, count);
+        address += count;
+        bytes += count;
+        length -= count;
     }
     return difference;
 }
@@ -46,7 +50,7 @@ static uint8_t is_zero(uint8_t difference) {
 static uint32_t whole_generation(const ntru8_record_ring *ring, uint8_t slot,
                                  ntru8_sha256_core *core) {
     const uint8_t *address = slot_start(ring, slot);
-    uint8_t chunk[32];
+    uint8_t chunk[CHUNK_BYTES];
     make_header(chunk, ring, 0);
     if (stored_difference(address, chunk, GENERATION_AT)) {
         return 0;
