@@ -1,4 +1,4 @@
-"""EESS#1 encryption in plain Python, from docs/formats.md, to forge ciphertexts that break a rule."""
+"""EESS#1 encryption in plain Python, as an oracle and to forge ciphertexts that break a rule."""
 
 import hashlib
 import itertools

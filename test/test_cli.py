@@ -121,7 +121,8 @@ def test_export(run, tmp_path):
         assert ntru8.parse_key(run(f"export --key g.key --format {form}")).data == public_key
     for options, expected in (("", public_key), ("--secret", secret_key)):
         run(f"export --key g.key --name my_key --out key.h --force {options}")
-        program = '#include <stdio.h>\n#include "key.h"\nint main(void) { fwrite(my_key, 1, sizeof my_key, stdout); }'
+        program = '#include <stdio.h>\n#include "key.h"\n'
+        program += "int main(void) { fwrite(my_key, 1, sizeof my_key, stdout); }"
         subprocess.run(["cc", "-Wall", "-Werror", "-xc", "-"], input=program.encode(), check=True)
         assert subprocess.check_output(["./a.out"]) == expected
     assert mode(tmp_path / "key.h") == 0o600

@@ -28,7 +28,7 @@ def load_handle(chip, length, address=ADDRESS):
     ), handle
 
 
-def load(chip, length=len(NEW), address=ADDRESS):
+def load(chip, length=665, address=ADDRESS):
     """The key, or the error."""
     status, handle = load_handle(chip, length, address)
     fields = chip.read(handle)

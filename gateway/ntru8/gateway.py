@@ -21,7 +21,7 @@ log = logging.getLogger("ntru8")
 
 @dataclass(frozen=True)
 class Reading:
-    """Node, session and sequence number together name a reading, until the node is enrolled anew."""
+    """Node, session and sequence number name a reading, until the node is enrolled anew."""
 
     node: int
     name: str | None

@@ -16,7 +16,8 @@ def _check_length(data: bytes, parameters: ParameterSet, kind: str) -> None:
     if len(data) != expected:
         fault = "cut short" if len(data) < expected else "damaged: it is too long"
         raise BadKey(
-            f"the key is {fault} ({len(data)} bytes; a {kind} key of {parameters.name} has {expected})"
+            f"the key is {fault} ({len(data)} bytes; "
+            f"a {kind} key of {parameters.name} has {expected})"
         )
 
 

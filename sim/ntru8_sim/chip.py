@@ -228,7 +228,7 @@ class Chip(Machine, Target):
             (profile.total, self.state.total_cycles),
             (profile.calls, self.state.calls),
         ):
-            for word, count in enumerate(ffi.unpack(counts, words)):
+            for word, count in enumerate(view(counts, 8 * words).cast("Q")):
                 if count:
                     name = self.image.function_at(2 * word)
                     if counter is profile.own or self.image.is_entry(2 * word):

@@ -124,7 +124,8 @@ def _worst_cases(name: str) -> Figures:
 
 def eess(name: str) -> Figures:
     chip = profiling_chip()
-    scheme, figures = Eess(chip, name, "flash"), {}
+    scheme = Eess(chip, name, "flash")
+    figures: Figures = {}
     for operation in ("encrypt", "decrypt", "keypair"):
         run_eess(scheme, operation)
         figures |= cost(chip, f"{name}.{operation}", scheme.work_bytes(operation))
@@ -144,7 +145,8 @@ def eess(name: str) -> Figures:
 
 def kem(name: str) -> Figures:
     chip = Chip(taint=False)
-    scheme, figures = Kem(chip, name, "flash"), {}
+    scheme = Kem(chip, name, "flash")
+    figures: Figures = {}
     for operation in ("keypair", "encapsulate", "decapsulate"):
         run_kem(scheme, operation)
         figures |= cost(chip, f"{name}.{operation}", scheme.work_bytes(operation))
@@ -165,7 +167,8 @@ def _stored(chip: Chip, prefix: str) -> Figures:
 
 
 def channel() -> Figures:
-    chip, figures = profiling_chip(), {}
+    chip = profiling_chip()
+    figures: Figures = {}
     for name in reversed(EESS_SETS):
         keys = vectors(name)["keys"][0]
         for _ in range(2):  # the second replaces the first

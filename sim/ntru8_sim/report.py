@@ -224,7 +224,8 @@ def watchdog(f: Figures) -> str:
         )
         return cycles + (worst(name, "encrypt") if step == "new_session" else 0)
 
-    eess_calls = "encrypt decrypt keypair public_key check_public_key check_secret_key store_key channel_prepare"
+    eess_calls = "encrypt decrypt keypair public_key check_public_key check_secret_key"
+    eess_calls += " store_key channel_prepare"
     return "\n\n".join(
         table(
             "|".join(("Milliseconds", *names)),
