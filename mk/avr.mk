@@ -17,8 +17,12 @@ compiler_clang = $(CLANG) --target=avr -isystem $(AVR_LIBC_INCLUDE)
 AVR_LIBC_INCLUDE = $(patsubst %/avr/io.h,%,$(filter %/avr/io.h,$(shell \
     $(AVR_CC) -mmcu=atmega1281 -M -include avr/io.h -xc /dev/null)))
 
-PUBLIC_FUNCTIONS = $(sort $(shell grep -ohP 'ntru8_\w+(?<!_fn)(?=\x28)' include/ntru8/*.h)) \
-    $(addprefix harness_,key generator sender drbg start_timer key_room)
+PUBLIC_FUNCTIONS = $(sort $(shell grep -ohP 'ntru8_\w+(?<!_fn)(?=\x28)' include/ntru8/*.h))
+HARNESS := $(addprefix harness_,key generator start_timer key_room)
+# Beside 70 KB of data, an unoptimised library fits in flash only a part at a time.
+part_kem = $(filter ntru8_hps% ntru8_hrss% ntru8_sntrup%,$(PUBLIC_FUNCTIONS))
+part_channel = $(filter ntru8_drbg% ntru8_channel% %_prepare,$(PUBLIC_FUNCTIONS)) harness_sender harness_drbg
+part_eess = $(filter-out $(part_kem) $(part_channel),$(PUBLIC_FUNCTIONS))
 KEEP = $(addprefix -Wl$(comma)-u$(comma),$(1))
 comma := ,
 
@@ -41,12 +45,12 @@ build/$(1)/libntru8.a: $(patsubst %,build/$(1)/%.o,$(C_SOURCES) $(ASM_SOURCES))
 link_$(1) = $(AVR_CC) -mmcu=$(2) $$(AVR_OPT) $(flags_$(3)) -gdwarf-2
 harness_$(1) := build/$(2)/sim/firmware/harness.c.o build/$(2)/sim/firmware/generator.S.o
 
-# Test firmware: the public functions; the same above 70 KB of data; every symbol, twins too.
+# Test firmware: the public functions; a part of them above 70 KB of data; every symbol, twins too.
 build/$(1)/library.elf: $$(harness_$(1)) build/$(1)/libntru8.a
-	$$(link_$(1)) $(AVR_LDFLAGS) $$(call KEEP,$$(PUBLIC_FUNCTIONS)) $$^ -o $$@
+	$$(link_$(1)) $(AVR_LDFLAGS) $$(call KEEP,$(HARNESS) $$(part_eess) $$(part_kem) $$(part_channel)) $$^ -o $$@
 
-build/$(1)/high.elf: $$(harness_$(1)) build/$(2)/sim/firmware/ballast.S.o build/$(1)/libntru8.a
-	$$(link_$(1)) $(AVR_LDFLAGS) $$(call KEEP,$$(PUBLIC_FUNCTIONS) harness_ballast) $$^ -o $$@
+build/$(1)/high-%.elf: $$(harness_$(1)) build/$(2)/sim/firmware/ballast.S.o build/$(1)/libntru8.a
+	$$(link_$(1)) $(AVR_LDFLAGS) $$(call KEEP,$(HARNESS) harness_ballast $$(part_$$*)) $$^ -o $$@
 
 build/$(1)/everything.elf: $$(harness_$(1)) build/$(1)/libntru8.a
 	$$(link_$(1)) -Wl,--whole-archive $$^ -Wl,--no-whole-archive -o $$@

@@ -7,6 +7,7 @@ import pytest
 from exercise import EXERCISES
 from support import effort, needs
 
+from ntru8_sim.api import KEM_SETS
 from ntru8_sim.build import ROOT, built, firmware
 from ntru8_sim.chip import Chip
 
@@ -29,19 +30,24 @@ BUILDS = [
 each_exercise = pytest.mark.parametrize("exercise", EXERCISES)
 
 
+def image_for(image, exercise):
+    part = "kem" if exercise in KEM_SETS else "channel" if exercise == "channel" else "eess"
+    return f"high-{part}" if image == "high" else image
+
+
 @each_exercise
 @pytest.mark.parametrize(("build", "image"), BUILDS)
 def test_build(build, image, exercise):
-    chip = Chip(build, image)
+    chip = Chip(build, image_for(image, exercise))
     chip.interrupts_on = image == "high"
     if image == "high":
-        assert chip.image.symbols["ntru8_sha256_compress_avr"] > 0x10000
+        assert chip.image.symbols["ntru8_scrub"] > 0x10000
     EXERCISES[exercise](chip, "far_flash" if image == "high" else "flash", effort(False, True))
 
 
 @each_exercise
 def test_same_results_under_a_timer_interrupt(exercise):
-    chip = Chip(effort("atmega1281", "atmega2560"), "high", taint=False)
+    chip = Chip(effort("atmega1281", "atmega2560"), image_for("high", exercise), taint=False)
     chip.start_timer(293)
     seen = {"interrupts": 0, "off": 0}
     call = chip.call
@@ -69,9 +75,9 @@ def test_portable_twins_on_the_chip():
     EXERCISES["ees443ep1"](Chip("atmega1281-portable"), "flash", False)
 
 
-@pytest.mark.parametrize(("build", "image"), BUILDS)
-def test_no_static_ram_no_division_and_no_skip_that_stock_simavr_gets_wrong(build, image):
-    linked = firmware(f"{build}/{image}.elf")
+@pytest.mark.parametrize(("build", "_image"), BUILDS)
+def test_no_static_ram_no_division_and_no_skip_that_stock_simavr_gets_wrong(build, _image):
+    linked = firmware(f"{build}/library.elf")
     assert linked.static_ram == 0
     assert not [name for name in linked.symbols if re.match(r"__u?(div|mod)|malloc", name)]
     listing = subprocess.check_output(["avr-objdump", "-d", linked.path], text=True)

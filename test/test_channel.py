@@ -6,7 +6,7 @@ import struct
 import eess_model
 import pytest
 from oracles import HpkeSession
-from records import COUNTERS, IDENTITY, fresh_ring
+from records import COUNTERS, IDENTITY, blank_slot, fresh_ring
 from sender import pieces
 from support import each_eess_set, effort, first_keys, flipped
 
@@ -250,6 +250,8 @@ def test_power_cut_at_every_write_repeats_no_salt_or_nonce(node, renewing, half)
             assert openings.setdefault(piece[:11], piece) == piece  # a session has one opening
         assert len({piece[11:-16] for piece in openings.values()}) == len(openings)  # and its own
         assert any(name[5:9] == packet[5:9] for name in openings)
+        slots = (bytes(chip.eeprom[SESSION_AT + at :][:690]) for at in (0, 690))
+        assert blank_slot(666) in slots  # nothing is left of an earlier session
 
 
 def test_eeprom_lasts_five_years_at_a_cold_boot_every_ten_minutes(node):

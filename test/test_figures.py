@@ -36,6 +36,8 @@ def test_limits():
     figures = report.recorded()[1]
     for name, (limit, _) in (report.RECORD_TARGETS | report.OTHER_TARGETS).items():
         assert figures[name] <= limit, name
+    for name in ("ees443ep1.encrypt.cycles", "ees443ep1.decrypt.cycles"):
+        assert 2 * figures[name] < report.PAPER[name]
     for name in KEM_SETS:
         assert (
             min(figures[f"{name}.{call}.free"] for call in ("encapsulate", "decapsulate")) >= 1536

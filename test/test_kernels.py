@@ -175,6 +175,16 @@ def test_index_scan_on_every_candidate_value(twins, rng, name):
         assert listed.startswith(index_bytes(expected))
 
 
+@pytest.mark.parametrize(("n", "bits", "count"), [(443, 9, 44), (587, 10, 56), (743, 10, 74)])
+def test_index_unpack(twins, rng, n, bits, count):
+    for too_large in range(count + 1):
+        indices = rng.sample([0, n - 1, *rng.sample(range(n), count - 2)], count)
+        indices[too_large : too_large + 1] = [rng.choice([n, 2**bits - 1])] * (too_large < count)
+        arguments = result(2 * count), given(pack(indices, bits)), count, 2 ** (bits - 8), n
+        outcome = twins.run("index_unpack", *arguments, returns=8)
+        assert outcome == [255 * (too_large == count), index_bytes(indices)]
+
+
 def test_index_mark(twins, rng):
     for _ in range(6):
         indices = [0, 442, *rng.sample(range(443), 9)]

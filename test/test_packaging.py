@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pytest
 from intelhex import IntelHex
-from support import first_key_case, first_keys
+from support import first_key_case, first_keys, needs
 
 import ntru8
 import ntru8.export
@@ -90,6 +90,7 @@ def test_firmware_builds_against_an_installed_copy(folder):
     ]
 
 
+@needs("arduino-builder")
 def test_arduino_sketch(folder):
     library = copy_of_the_sources(folder / "libraries/ntru8")
     (folder / "out").mkdir()
@@ -173,6 +174,7 @@ def test_gateway_in_a_new_environment(tmp_path, source):
     )
 
 
+@needs("arduino-builder")
 def test_make_flash_with_avrdude_and_the_stock_bootloader(folder):
     built("atmega2560/libntru8.a")
     board = Machine(Firmware(built("atmega2560/library.elf")), "atmega2560")

@@ -33,6 +33,15 @@ def test_profile_accounts_for_every_cycle(chip):
     assert chip.profile().own == {"counted_loop": 203}
 
 
+def test_profile_follows_a_tail_call(chip):
+    chip.state.profile = True
+    chip.call("tail_call", 50)
+    assert (chip.profile().calls, chip.profile().total) == (
+        {"counted_loop": 1},
+        {"counted_loop": 203},
+    )
+
+
 def test_skip_over_adiw_is_mended(chip):
     assert chip.call("skip_over_adiw") & 0xFF == 1
     assert chip.cycles == 8

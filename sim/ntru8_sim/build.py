@@ -58,12 +58,12 @@ class Firmware:
                             self.symbols[symbol.name] = symbol["st_value"]
                         if symbol["st_size"] and symbol["st_value"] < RAM_OFFSET:
                             functions[symbol["st_value"]] = symbol.name
-        self._starts = sorted(functions)
+        self.function_starts = sorted(functions)
         self._functions = functions
 
     def function_at(self, address: int) -> str:
-        place = bisect.bisect_right(self._starts, address)
-        return self._functions[self._starts[place - 1]] if place else "(start-up)"
+        place = bisect.bisect_right(self.function_starts, address)
+        return self._functions[self.function_starts[place - 1]] if place else "(start-up)"
 
     def is_entry(self, address: int) -> bool:
         return address in self._functions

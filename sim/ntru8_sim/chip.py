@@ -46,6 +46,8 @@ class Chip(Machine, Target):
         self.flash_taint = view(state.flash_taint, state.flash_bytes)
         self.eeprom_taint = view(state.eeprom_taint, state.eeprom_bytes)
         self._owner = view(state.owner, state.ram_bytes)
+        for address in self.image.function_starts:
+            state.starts_function[address // 2] = True
         state.guard = True
         state.track_taint = taint
         state.declassify_address = self.image.symbols.get("ntru8_declassify", 1)

@@ -136,6 +136,7 @@ static void decode_one_register(instruction *op, uint16_t code, unsigned d) {
         break;
     case 12: /* jmp */
     case 13:
+        op->kind = OP_JUMP;
         break;
     case 14:
     case 15:

@@ -44,6 +44,7 @@ typedef enum {
     OP_BRANCH,
     OP_SKIP,
     OP_SKIP_IO,
+    OP_JUMP,
     OP_CALL,
     OP_INDIRECT_CALL,
     OP_INDIRECT_JUMP,

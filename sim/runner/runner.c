@@ -53,6 +53,7 @@ sim_chip *sim_open(const char *mcu, uint32_t frequency) {
     chip->owner = zeroed(DATA_SPACE, 1);
     chip->ram_taint = zeroed(DATA_SPACE, 1);
     chip->flash_taint = zeroed(chip->flash_bytes, 1);
+    chip->starts_function = zeroed(chip->flash_bytes / 2, 1);
     chip->own_cycles = zeroed(3 * chip->flash_bytes / 2, sizeof *chip->own_cycles);
     chip->total_cycles = chip->own_cycles + chip->flash_bytes / 2;
     chip->calls = chip->total_cycles + chip->flash_bytes / 2;
@@ -74,6 +75,7 @@ void sim_close(sim_chip *chip) {
     free(chip->owner);
     free(chip->ram_taint);
     free(chip->flash_taint);
+    free(chip->starts_function);
     free(chip->own_cycles);
     free(chip);
 }
@@ -197,14 +199,20 @@ static void watch_stack(machine *m, const instruction *op, uint32_t address) {
 
 static void follow_calls(machine *m, const instruction *op, uint32_t pc) {
     sim_chip *chip = &m->chip;
-    if ((op->kind == OP_CALL || op->kind == OP_INDIRECT_CALL) && chip->depth < SIM_MAX_DEPTH) {
-        chip->call_stack[chip->depth++] = (sim_call){pc, m->avr->pc, chip->cycles};
-    } else if (op->kind == OP_RETURN && chip->depth) {
+    uint32_t target = m->avr->pc;
+    bool is_tail =
+        op->kind == OP_JUMP && target < chip->flash_bytes && chip->starts_function[target / 2];
+    if ((is_tail || op->kind == OP_CALL || op->kind == OP_INDIRECT_CALL) &&
+        chip->depth < SIM_MAX_DEPTH) {
+        chip->call_stack[chip->depth++] = (sim_call){pc, target, is_tail, chip->cycles};
+    }
+    for (bool returning = op->kind == OP_RETURN; returning && chip->depth;) {
         const sim_call *call = &chip->call_stack[--chip->depth];
-        if (chip->profile) {
+        if (chip->profile && call->target < chip->flash_bytes) {
             chip->calls[call->target / 2]++;
             chip->total_cycles[call->target / 2] += chip->cycles - call->entered;
         }
+        returning = call->is_tail;
     }
 }
 

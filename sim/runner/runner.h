@@ -28,6 +28,7 @@ typedef struct {
 
 typedef struct {
     uint32_t site, target;
+    uint8_t is_tail; /* a jump to the start of a function */
     uint64_t entered;
 } sim_call;
 
@@ -69,6 +70,7 @@ typedef struct {
     uint16_t lowest_stack;
     uint32_t interrupts, longest_interrupts_off;
     uint8_t profile;
+    uint8_t *starts_function;
     uint64_t *own_cycles, *total_cycles, *calls;
 
     uint32_t fault_pc, fault_address;

@@ -66,6 +66,31 @@
 .Lcounted\@:
 .endm
 
+; For a loop that does its step twice: halves a count of 1 to 254, and for an odd one enters at
+; the second step.
+.macro HALVE count, second_step
+        inc     \count
+        lsr     \count
+        brcc    \second_step
+.endm
+
+; Runs `step` `length` times: the odd ones singly, then `unroll` at a time. Uses r18.
+.macro UNROLLED step, length, unroll
+        mov     r18, \length
+        andi    r18, \unroll - 1
+        breq    4f
+1:      \step
+        dec     r18
+        brne    1b
+        rjmp    4f
+3:
+  .rept \unroll
+        \step
+  .endr
+4:      ADVANCE \length, -\unroll
+        brcc    3b
+.endm
+
 ; The pointer registers as numbers, for the macros above.
 x_pair = 26
 y_pair = 28

@@ -80,7 +80,7 @@ b        = 12
 ; Adds to the block at Z the rows that reach it. In: Y = b, T for upper nibbles.
 .macro COMB_BLOCK
         SAVE    YL, YH, aligned, aligned + 1
-        mov     count, start            ; bytes of b from start - length to start + 15 count
+        mov     count, start            ; b[start - length] to b[start + 15] reach it
         subi    count, -BLOCK
         cp      length, count
         brsh    1f

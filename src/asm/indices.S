@@ -108,13 +108,23 @@ ROUTINE ntru8_index_scan_avr
         cpc     limit + 1, degree + 1
         brne    .Lread
         set
+        rjmp    .Lread
+
+.Ldone: STORE_PAIR Y, WINDOW, middle
+        std     Y + LACKING, lacking
+        std     Y + FACTOR, factor
+        LOAD_PAIR index, Y, INDICES
+        sub     ZL, index
+        sbc     ZH, index + 1
+        STORE_PAIR Y, FILLED, z_pair
+        RESTORE CALL_SAVED
+        RETURN
 
 .Lread: movw    XL, stream
         ldd     tag, Y + BLOCK_END
-1:      cpse    XL, tag
-        rjmp    2f
-        rjmp    .Ldone
-2:      mov     oldest, middle
+1:      cp      XL, tag
+        breq    .Ldone
+        mov     oldest, middle
         mov     middle, newest
         ld      newest, X+
         subi    lacking, 8
@@ -160,17 +170,49 @@ ROUTINE ntru8_index_scan_avr
         ldi     mask, 0
         adc     ZH, mask
         rjmp    .Lread
-
-.Ldone: STORE_PAIR Y, WINDOW, middle
-        std     Y + LACKING, lacking
-        std     Y + FACTOR, factor
-        LOAD_PAIR index, Y, INDICES
-        sub     ZL, index
-        sbc     ZH, index + 1
-        STORE_PAIR Y, FILLED, z_pair
-        RESTORE CALL_SAVED
-        RETURN
 END ntru8_index_scan_avr
+
+; uint8_t ntru8_index_unpack_avr(uint8_t *indices, const uint8_t *packed, uint8_t count,
+;                                uint8_t step, uint16_t n)
+; An index has 9 bits, or 10 at an even offset, so it always lies within two bytes.
+degree   = 16
+step     = 18
+offset   = 19                   ; 2^(the bits of the first byte that are used up)
+count    = 20
+high     = 21
+index    = 22
+in_range = 24
+low      = 25
+ROUTINE ntru8_index_unpack_avr
+        movw    XL, r24
+        movw    ZL, r22
+        ldi     in_range, 0xff
+1:      ldi     offset, 1
+        ld      low, Z+
+2:      mul     low, offset             ; align the index with the top of two bytes
+        mov     high, r0
+        ld      low, Z+
+        mul     low, offset
+        or      high, r1
+        mul     r0, step
+        mov     index, r1
+        mul     high, step
+        or      index, r0
+        st      X+, index
+        st      X+, r1
+        cp      index, degree
+        cpc     r1, degree + 1
+        sbc     high, high
+        and     in_range, high
+        dec     count
+        breq    3f
+        mul     offset, step
+        mov     offset, r0
+        tst     offset
+        brne    2b
+        rjmp    1b
+3:      RETURN
+END ntru8_index_unpack_avr
 
 ; void ntru8_index_mark_avr(uint8_t *table, const uint8_t *indices, uint8_t count, uint8_t value,
 ;                           uint16_t n)

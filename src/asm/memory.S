@@ -4,23 +4,6 @@
 
 byte = 0
 
-; Runs `step` `length` times: the odd ones singly, then `unroll` at a time.
-.macro UNROLLED step, length, unroll
-        rjmp    2f
-1:      \step
-        dec     \length
-2:      mov     r18, \length
-        andi    r18, \unroll - 1
-        brne    1b
-        rjmp    4f
-3:
-  .rept \unroll
-        \step
-  .endr
-4:      ADVANCE \length, -\unroll
-        brcc    3b
-.endm
-
 .macro COPY_BYTE
         ld      byte, Z+
         st      X+, byte
@@ -36,7 +19,7 @@ length = 20
 ROUTINE ntru8_copy_avr
         movw    XL, r24
         movw    ZL, r22
-        UNROLLED COPY_BYTE, length, 8
+        UNROLLED COPY_BYTE, length, 16
         ret
 END ntru8_copy_avr
 
@@ -54,7 +37,7 @@ END ntru8_place_avr
 length = 22
 ROUTINE ntru8_wipe_avr
         movw    XL, r24
-        UNROLLED WIPE_BYTE, length, 16
+        UNROLLED WIPE_BYTE, length, 32
         ret
 END ntru8_wipe_avr
 

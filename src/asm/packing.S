@@ -61,8 +61,10 @@ times_32 = 21
         or      top, r0
 .endm
 
-.macro PUT_WORD pointer
+.macro PUT_WORD pointer, high_is_clean=0
+  .ifeq \high_is_clean
         andi    high, 0x07
+  .endif
         andi    tail, 0xe0
         or      high, tail
         st      \pointer+, low
@@ -76,6 +78,10 @@ times_32 = 21
         add     sum_low, low
         adc     sum_mid, high
         adc     sum_top, top
+.endm
+
+; The sum's guard bits hold the carries of three words.
+.macro CLEAR_GUARD
         andi    sum_mid, 0xe7
 .endm
 
@@ -100,11 +106,12 @@ times_32 = 21
         FETCH   \load, 0, 1
 1:      FETCH   \load, 2, 3, 4
         SPREAD  0, times_8
-        PUT_WORD X
+        PUT_WORD X, high_is_clean=1
         TAKE    1
         WINDOW_RIGHT
         WINDOW_RIGHT
         PUT_ODD_WORD
+        CLEAR_GUARD
         dec     quads
         brne    2f
         rjmp    3f
@@ -121,6 +128,7 @@ times_32 = 21
         WINDOW_LEFT
         WINDOW_LEFT
         PUT_ODD_WORD
+        CLEAR_GUARD
         dec     quads
         breq    3f
         FETCH   \load, 10, 11, 12

@@ -3,19 +3,19 @@
 #ifdef __AVR__
 #include "avr.inc"
 
-byte   = 0
-status = 24
+byte = 0
+
+.macro READ_BYTE
+        lpm     byte, Z+
+        st      X+, byte
+.endm
 
 ; void ntru8_read_flash(void *out, const void *address, size_t length)
 length = 20
 ROUTINE ntru8_read_flash
         movw    XL, r24
         movw    ZL, r22
-        rjmp    2f
-1:      lpm     byte, Z+
-        st      X+, byte
-2:      ADVANCE length, -1
-        brcc    1b
+        UNROLLED READ_BYTE, length, 8
         ret
 END ntru8_read_flash
 

@@ -39,7 +39,10 @@ ROUTINE ntru8_ring_realign_avr
         ldi     times_32, 32
         adiw    ZL, 1
         ld      mid_even, Z+
+        HALVE   pairs, 2f
 1:      REALIGN mid_even, mid_odd
+        REALIGN mid_odd, mid_even
+2:      REALIGN mid_even, mid_odd
         REALIGN mid_odd, mid_even
         dec     pairs
         brne    1b
@@ -190,17 +193,22 @@ ROUTINE ntru8_ring_plane_avr
         RETURN
 END ntru8_ring_plane_avr
 
+.macro OR_PAIR
+  .rept 6
+        ld      r0, Z+
+        or      bits, r0
+  .endr
+.endm
+
 ; uint8_t ntru8_ring_any_bit_avr(const uint8_t *element, uint8_t pairs)
 pairs = 22
 bits  = 24
 ROUTINE ntru8_ring_any_bit_avr
         movw    ZL, r24
         clr     bits
-1:
-  .rept 6
-        ld      r0, Z+
-        or      bits, r0
-  .endr
+        HALVE   pairs, 2f
+1:      OR_PAIR
+2:      OR_PAIR
         dec     pairs
         brne    1b
         ret

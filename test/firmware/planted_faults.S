@@ -8,6 +8,10 @@ ROUTINE counted_loop
         ret
 END counted_loop
 
+ROUTINE tail_call
+        jmp     counted_loop
+END tail_call
+
 ; Returns 1 in 8 cycles; simavr alone skips the ldi too.
 ROUTINE skip_over_adiw
         clr     r24

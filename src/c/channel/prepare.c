@@ -86,6 +86,7 @@ static int load_state(preparation *job) {
     job->next_batch = SESSION_BATCHES;
     if (!no_session) {
         uint8_t mark[sizeof job->record->gateway];
+        ntru8_record_erase_older(&job->sessions); /* a captured node must not give them away */
         read_gateway_mark(mark, job);
         ntru8_read_eeprom(job->record, ntru8_record_payload(&job->sessions), record_bytes);
         uint32_t stored = load_number(job->record->session);

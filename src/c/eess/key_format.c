@@ -1,4 +1,5 @@
 /* Reading and writing the bytes of a key. */
+#include "../kernel/index_kernels.h"
 #include "steps.h"
 
 /* The reference implementation reads this in place of EESS_SECRET_TAG too. */
@@ -29,26 +30,12 @@ uint8_t ntru8_eess_load_h(const ntru8_ring *ring, const ntru8_key *key) {
     return ntru8_declassify(mask_nonzero(sum ^ 3), PUBLIC_KEY_MALFORMED);
 }
 
-/* An index has 9 bits, or 10 at an even offset, so it always lies within two bytes. */
 uint8_t ntru8_eess_load_f(const ntru8_eess_set *set, uint8_t *indices, const ntru8_key *secret_key,
                           uint8_t *scratch) {
-    const uint8_t step = set->index_bits == 9 ? 2 : 4;
-    uint8_t in_range = 0xff, shift = 1;
+    uint8_t step = set->index_bits == 9 ? 2 : 4;
     ntru8_key_read(scratch, secret_key, eess_key_bytes(set, EESS_PUBLIC_TAG),
                    set->stored_index_bytes);
-    for (uint8_t left = set->index_count; left--; indices += 2) {
-        uint16_t aligned = (uint16_t)(((uint16_t)scratch[0] << 8 | scratch[1]) * (unsigned)shift);
-        uint16_t index =
-            (uint16_t)((uint8_t)(aligned >> 8) * step + ((uint8_t)aligned * step >> 8));
-        in_range &= mask_less(index, set->shape.n);
-        store16(indices, index);
-        scratch++;
-        shift = (uint8_t)(shift * step);
-        if (!shift) {
-            shift = 1;
-            scratch++;
-        }
-    }
+    uint8_t in_range = KERNEL(index_unpack)(indices, scratch, set->index_count, step, set->shape.n);
     return ntru8_declassify((uint8_t)~in_range, PUBLIC_KEY_MALFORMED);
 }
 

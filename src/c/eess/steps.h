@@ -49,7 +49,7 @@ uint8_t ntru8_eess_bad_header(const ntru8_eess_set *set, const ntru8_key *key, u
 /* Loads h as the ring's operand, and checks its sum. */
 uint8_t ntru8_eess_load_h(const ntru8_ring *ring, const ntru8_key *key);
 
-/* Reads the indices of F, and checks their range. Needs stored_index_bytes + 1 of scratch. */
+/* Reads the indices of F, and checks their range. Needs stored_index_bytes of scratch. */
 uint8_t ntru8_eess_load_f(const ntru8_eess_set *set, uint8_t *indices, const ntru8_key *secret_key,
                           uint8_t *scratch);
 

@@ -25,6 +25,11 @@ CHECK_OFFSET(ntru8_index_scan, scratch, 22);
 /* Scans every candidate that ends in the next block of the stream. */
 DECLARE_KERNEL(void, index_scan, (ntru8_index_scan * scan, const uint8_t block[32]));
 
+/* Unpacks count >= 1 indices of 9 or 10 bits, and returns the mask of whether all are below n.
+ * `step` is 2^(bits - 8). */
+DECLARE_KERNEL(uint8_t, index_unpack,
+               (uint8_t *indices, const uint8_t *packed, uint8_t count, uint8_t step, uint16_t n));
+
 /* table[index] = value for count >= 1 indices below n. */
 DECLARE_KERNEL(void, index_mark,
                (uint8_t *table, const uint8_t *indices, uint8_t count, uint8_t value, uint16_t n));

@@ -40,6 +40,18 @@ void ntru8_index_scan_c(ntru8_index_scan *scan, const uint8_t block[32]) {
     scan->factor = (uint8_t)(1 << (scan->lacking & 7));
 }
 
+uint8_t ntru8_index_unpack_c(uint8_t *indices, const uint8_t *packed, uint8_t count, uint8_t step,
+                             uint16_t n) {
+    uint8_t bits = step == 2 ? 9 : 10, in_range = 0xff;
+    for (uint16_t bit = 0; count--; bit += bits, indices += 2) {
+        const uint8_t *first = packed + (bit >> 3);
+        uint16_t aligned = (uint16_t)(((unsigned)first[0] << 8 | first[1]) << (bit & 7));
+        store16(indices, aligned >> (16 - bits));
+        in_range &= mask_less(load16(indices), n);
+    }
+    return in_range;
+}
+
 void ntru8_index_mark_c(uint8_t *table, const uint8_t *indices, uint8_t count, uint8_t value,
                         uint16_t n) {
     for (; count--; indices += 2) {

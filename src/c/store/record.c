@@ -123,6 +123,13 @@ static uint8_t next_slot(const ntru8_record_ring *ring, uint8_t slot) {
     return slot + 1 == ring->slots ? 0 : slot + 1;
 }
 
+void ntru8_record_erase_older(const ntru8_record_ring *ring) {
+    for (uint8_t slot = next_slot(ring, ring->newest); slot != ring->newest;
+         slot = next_slot(ring, slot)) {
+        erase_slot(ring, slot);
+    }
+}
+
 int ntru8_record_write(ntru8_record_ring *ring, const uint8_t *payload, ntru8_sha256_core *core) {
     uint8_t header[HEADER_BYTES];
     ntru8_sha256 hash;
@@ -142,9 +149,7 @@ int ntru8_record_write(ntru8_record_ring *ring, const uint8_t *payload, ntru8_sh
         if (is_zero(difference)) {
             ring->newest = slot;
             ring->generation++;
-            for (uint8_t old = next_slot(ring, slot); old != slot; old = next_slot(ring, old)) {
-                erase_slot(ring, old);
-            }
+            ntru8_record_erase_older(ring);
             return NTRU8_OK;
         }
         erase_slot(ring, slot);

@@ -36,4 +36,7 @@ const uint8_t *ntru8_record_payload(const ntru8_record_ring *ring);
  * NTRU8_STORAGE_FAILED. */
 int ntru8_record_write(ntru8_record_ring *ring, const uint8_t *payload, ntru8_sha256_core *core);
 
+/* Finishes a replacement that a power cut interrupted. Writes nothing if there was none. */
+void ntru8_record_erase_older(const ntru8_record_ring *ring);
+
 #endif
