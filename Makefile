@@ -23,7 +23,7 @@ ifneq ($(filter setup,$(MAKECMDGOALS)),)
 endif
 
 include mk/avr.mk mk/host.mk mk/board.mk mk/peers.mk mk/checks.mk
--include $(shell find build -name '*.[cS].d' -not -path 'build/venv/*' 2>/dev/null)
+-include $(wildcard $(addprefix build/*/,src/asm/*.d src/c/*/*.d sim/*/*.d test/*/*.d))
 
 help: ## List the targets
 	@grep -hE '^[a-z-]+:.*## ' $(MAKEFILES_USED) | sed -E 's/:.*## /\t/' | sort | expand -t 16

@@ -88,6 +88,8 @@ def test_errors_name_their_cause(run):
     run("decrypt --key missing", fails="missing: No such file")
     run("encapsulate --key g.pub --secret-out s", fails="are for encrypt and decrypt")
     run("export --key g.key --secret --format pem", fails="only a public key")
+    for command in ("keygen", "provision --node 1", "export --key g.pub"):
+        run(f"{command} --out", "", fails="not a regular file")
     run("keygen --out no/such.key", fails="no folder")
     run("revoke --node 1", fails="no such database")
     run("provision --db g.pub --node 1 --out 1.hex", fails="not a database")

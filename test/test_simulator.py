@@ -88,6 +88,12 @@ def test_planted_fault_is_reported(chip, routine, report):
         chip.public_call(routine, chip.buffer(8, secret=True))
 
 
+def test_canary_catches_a_write_without_the_access_check(chip):
+    chip.state.guard = False
+    with pytest.raises(Fault, match="canary"):
+        chip.call("write_past_buffer", chip.buffer(8))
+
+
 def test_unwiped_workspace_is_reported(chip):
     with pytest.raises(Fault, match="unwiped"):
         chip.public_call("counted_loop", 1, work=chip.buffer(8))

@@ -79,9 +79,9 @@ def main() -> None:
 @force_option
 def keygen(set_name: str, out: Path, public_out: Path | None, force: bool) -> None:
     """Make a key pair."""
+    files.check_free(out, force)
     public_out = public_out or out.with_suffix(".pub")
     files.check_distinct(out, public_out)
-    files.check_free(out, force)
     files.check_free(public_out, force)
     public_key, secret_key = keys.generate(set_name)
     files.write(public_out, public_key.data, secret=False, force=force)

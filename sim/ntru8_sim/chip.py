@@ -10,7 +10,8 @@ from .target import GARBAGE, MEMORIES, Argument, Buffer, Fault, Long, Target
 CALL_SAVED = [*range(2, 18), 28, 29]
 RAMPZ, SPL, EEDR = 0x5B, 0x5D, 0x40
 INTERRUPT_FLAG = 0x80
-GAP = 3  # unowned bytes between buffers
+CANARY = b"\xca\xfe\xba"  # lies between buffers, and belongs to none
+GAP = len(CANARY)
 LOW_STACK_BYTES = 1200
 KEY_HANDLE_BYTES = 7
 HANG_CYCLES = 3_000_000_000
@@ -87,7 +88,7 @@ class Chip(Machine, Target):
 
     def buffer(self, content: bytes | int, secret: bool = False, writable: bool = True) -> Buffer:
         data = bytes([GARBAGE]) * content if isinstance(content, int) else content
-        if self._low + len(data) >= self._high:
+        if self._low + len(data) + GAP >= self._high:
             raise Fault("the buffers do not fit in RAM")
         if self._from_the_end:
             buffer = Buffer(self._high - len(data), len(data))
@@ -96,12 +97,17 @@ class Chip(Machine, Target):
             buffer = Buffer(self._low, len(data))
             self.state.stack_floor = self._low = self._low + len(data) + GAP
         self._buffers.append(buffer)
+        self.ram[self._canary(buffer)] = CANARY
         number = len(self._buffers)
         self.state.buffers[number] = (buffer.address, buffer.length)
         owner = number if writable else number | self.lib.SIM_READ_ONLY
         self._owner[_span(buffer)] = bytes([owner]) * len(data)
         self.write(buffer, data, secret)
         return buffer
+
+    def _canary(self, buffer: Buffer) -> slice:
+        start = buffer.address - GAP if self._from_the_end else buffer.address + buffer.length
+        return slice(start, start + GAP)
 
     def write(self, buffer: Buffer, data: bytes, secret: bool = False) -> None:
         self.ram[_span(buffer)] = data
@@ -158,6 +164,7 @@ class Chip(Machine, Target):
         self.drawn = state.random_drawn
         kept = {
             "a call-saved register": [self.ram[register] for register in CALL_SAVED] == saved,
+            "a canary": all(self.ram[self._canary(b)] == CANARY for b in self._buffers),
             "r1": self.ram[1] == 0,
             "RAMPZ": self.ram[RAMPZ] == rampz,
             "the stack pointer": self.ram[SPL] | self.ram[SPL + 1] << 8 == state.stack_top,
