@@ -53,9 +53,15 @@ INLINE uint8_t mask_equal(uint16_t a, uint16_t b) {
     return (uint8_t)~mask_nonzero(a ^ b);
 }
 
-/* The mask of the lowest bit. */
+/* The mask of the lowest bit. Use it in place of a product with that bit, which clang turns into
+ * a branch. */
 INLINE uint8_t mask_odd(uint8_t value) {
+#ifdef __AVR__
+    __asm__("lsr %0\n\tsbc %0, %0" : "+r"(value));
+    return value;
+#else
     return mask_nonzero(value & 1);
+#endif
 }
 
 INLINE uint16_t mask_widen(uint8_t mask) {

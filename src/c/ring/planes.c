@@ -15,9 +15,9 @@ void ntru8_ring_set_plane(const ntru8_ring_shape *shape, uint8_t *element, const
         uint8_t byte = *plane++;
         for (uint8_t word = 0; word < 4;
              word++, lower += RING_WORD_BYTES, upper += RING_WORD_BYTES) {
-            *lower |= (uint8_t)((byte & 1) * lower_bit);
+            *lower |= mask_odd(byte) & lower_bit;
             byte >>= 1;
-            *upper |= (uint8_t)((byte & 1) * upper_bit);
+            *upper |= mask_odd(byte) & upper_bit;
             byte >>= 1;
         }
     }
