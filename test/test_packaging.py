@@ -9,6 +9,7 @@ import subprocess
 import sys
 import tty
 from pathlib import Path
+from signal import SIGKILL
 
 import pytest
 from intelhex import IntelHex
@@ -175,7 +176,7 @@ def test_gateway_in_a_new_environment(tmp_path, source):
 
 
 @needs("arduino-builder")
-def test_make_flash_with_avrdude_and_the_stock_bootloader(folder):
+def test_make_flash_with_avrdude_and_the_stock_bootloader(folder, request):
     built("atmega2560/libntru8.a")
     board = Machine(Firmware(built("atmega2560/library.elf")), "atmega2560")
     board.flash[:] = b"\xff" * len(board.flash)
@@ -191,16 +192,17 @@ def test_make_flash_with_avrdude_and_the_stock_bootloader(folder):
         f"PORT={os.ttyname(port)}",
     ]
     variables += [f"KEY={folder}/gateway.pub", f"EEPROM={folder}/node.hex", f"EXAMPLE_DIR={folder}"]
-    flashing = subprocess.Popen(
-        ["make", "-s", "flash", *variables], cwd=ROOT, env=make_environment()
-    )
+    command = ["make", "-s", "flash", *variables]
+    flashing = subprocess.Popen(command, cwd=ROOT, env=make_environment(), start_new_session=True)
+    # After a failure, avrdude would spin on the dead port for ever.
+    request.addfinalizer(lambda: flashing.poll() is None and os.killpg(flashing.pid, SIGKILL))
     while flashing.poll() is None:
         # The chip runs only until it has answered, so no bootloader timeout depends on our speed.
         if select.select([line], [], [], 0.1)[0]:
-            request, reply = os.read(line, 4096), b""
-            if SIGN_ON.match(request):  # a pseudo-terminal has no DTR to reset the board
+            sent, reply = os.read(line, 4096), b""
+            if SIGN_ON.match(sent):  # a pseudo-terminal has no DTR to reset the board
                 board.power_up(BOOTLOADER_START)
-            board.uart_write(request)
+            board.uart_write(sent)
             for _ in range(2000):
                 board.run(5000)
                 reply += board.uart_read()
